@@ -1,0 +1,39 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+bool error_set(Error *error, Status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    error->status = status;
+    error->column = 0;
+    return false;
+}
+
+bool error_at(Error *error, size_t column, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    error->status = STATUS_USAGE;
+    error->column = column;
+    return false;
+}
+
+bool error_prefix(Error *error, const char *format, ...) {
+    char cause[sizeof error->message];
+    memcpy(cause, error->message, sizeof cause);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    size_t used = strlen(error->message);
+    size_t kept = strnlen(cause, sizeof cause - 1 - used);
+    memcpy(error->message + used, cause, kept);
+    error->message[used + kept] = '\0';
+    return false;
+}

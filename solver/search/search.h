@@ -1,0 +1,95 @@
+/* Depth-first proof-number search over couples. One Search serves one thread; it knows nothing of
+ * MPI or the database, and prints nothing. */
+#ifndef SPROUTS_SEARCH_SEARCH_H
+#define SPROUTS_SEARCH_SEARCH_H
+
+#include "base/error.h"
+#include "game/fact.h"
+#include "game/key.h"
+#include "game/rules.h"
+#include "search/table.h"
+#include "search/weights.h"
+
+/* The game of a key plus a heap: a loss for the player to move exactly when `heap` is the key's
+ * nimber. Its children are (child, heap) for each move, and (key, k) for each k < heap. */
+typedef struct {
+    Key key;
+    unsigned heap;
+} Couple;
+
+/* Proof numbers: the estimated cost of proving a win, and a loss, for the player to move. A win
+ * costs the least `loss` among the children, and a loss the sum of their `win`. Open numbers are
+ * positive and below PROOF_NEVER. They order the search; only facts decide. */
+typedef struct {
+    float win, loss;
+} Proof;
+
+#define PROOF_NEVER 1e30F
+
+typedef struct {
+    Rules rules;
+    Table *table;           /* may be shared; NULL for a private one within `memory` */
+    size_t memory;          /* bytes for all that the search owns; at least SEARCH_MEMORY_MIN */
+    const Weights *weights; /* NULL for the built-in ones; must outlive the search */
+    /* Called, if set, with all that is known of a key whenever this search proves more of it. */
+    void (*learned)(void *context, Key key, Fact fact);
+    /* Called, if set, about every millisecond of search_run(); false stops the run. It may call
+     * search_fact(), search_add_fact(), search_expansions() and search_save_frontier(). */
+    bool (*poll)(void *context);
+    void *context;
+} SearchSetup;
+
+enum { SEARCH_MEMORY_MIN = 8 << 20 };
+
+typedef struct Search Search;
+
+Search *search_create(const SearchSetup *setup);
+void search_destroy(Search *search);
+
+/* Works on `couple` until it is solved, `budget` more expansions are spent, or the poll says stop.
+ * A later call goes on where it left off. On return, search_fact() has the outcome if it was
+ * reached, and `proof` the couple's numbers. False only on an error, such as a contradiction. */
+bool search_run(Search *search, Couple couple, uint64_t budget, Proof *proof, Error *error);
+
+uint64_t search_expansions(const Search *search);
+
+/* What the table holds on a key. A full table forgets, so keep what must not be lost. */
+Fact search_fact(Search *search, Key key);
+
+/* Takes a fact from elsewhere on trust, without calling `learned`. False on a contradiction. */
+bool search_add_fact(Search *search, Key key, Fact fact, Error *error);
+
+/* An open child of a couple: a sum of keys whose nimbers are unknown, the largest last, and a heap
+ * into which the known ones are folded. With one key it is itself a couple. With more, the nimbers
+ * of all but the last come first, and `proof` includes their cost. */
+typedef struct {
+    const Key *keys;
+    size_t count;
+    unsigned heap;
+    Proof proof;
+} Child;
+
+/* Gets a child that is valid during the call, which must not use the search. */
+typedef void ChildVisitor(void *context, const Child *child);
+
+/* Visits the open children of `couple`, expanding it unless it is cached. If the children's facts
+ * settle the couple, it learns that and visits nothing. False only on an error. */
+bool search_children(Search *search, Couple couple, ChildVisitor *visit, void *context,
+                     Error *error);
+
+/* A couple's numbers without expanding it: as last searched or advised, or else estimated. A
+ * solved couple has 0 for its outcome and PROOF_NEVER for the other. */
+Proof search_proof(Search *search, Couple couple);
+
+/* Sets an open couple's numbers, as found elsewhere with `work` expansions. */
+void search_advise(Search *search, Couple couple, Proof proof, uint64_t work);
+
+/* The couple to try next for the nimber of a key: the likeliest heap that is not excluded. */
+Couple search_nimber_guess(Search *search, Key key);
+
+/* The frontier: the numbers of the open couples that took the most work, as opaque bytes that only
+ * order a later search. Saving returns the size used; loading accepts any bytes. */
+size_t search_save_frontier(const Search *search, uint8_t *bytes, size_t capacity);
+void search_load_frontier(Search *search, const uint8_t *bytes, size_t size);
+
+#endif
