@@ -1,0 +1,29 @@
+/* The legal moves of a drawing. Boundaries that are alike, with all that lies behind them, are
+ * divided between the sides of a split by their number alone, never in all 2^k ways. */
+#ifndef SPROUTS_GAME_DRAWING_MOVES_H
+#define SPROUTS_GAME_DRAWING_MOVES_H
+
+#include "game/drawing.h"
+#include "game/position.h"
+
+/* Gets a move that is valid during the call. Every spot of an enclosed boundary is marked, and a
+ * boundary with no live spot is never enclosed. Returns false to stop. */
+typedef bool DrawingVisitor(void *context, const DrawingMove *move);
+
+/* Visits moves that reach every child of the drawing's position, some children more than once.
+ * Returns false if the visitor stopped it. */
+bool drawing_visit_moves(const Drawing *drawing, Rules rules, DrawingVisitor *visit, void *context);
+
+/* The same for the moves in one region. */
+bool drawing_visit_region(const Drawing *drawing, unsigned region, Rules rules,
+                          DrawingVisitor *visit, void *context);
+
+/* Finds a move after which the drawing's whole position is `child`. False if there is none. */
+bool drawing_find_move(const Drawing *drawing, Rules rules, const Position *child,
+                       DrawingMove *move);
+
+/* Picks a move, of which every legal one has a chance, and advances `seed`. False if the game is
+ * over. */
+bool drawing_random_move(const Drawing *drawing, Rules rules, uint64_t *seed, DrawingMove *move);
+
+#endif
