@@ -1,0 +1,27 @@
+/* How the commands that use workers start and end, under a launcher or through `--jobs`. */
+#ifndef SPROUTS_CLI_LAUNCH_H
+#define SPROUTS_CLI_LAUNCH_H
+
+#include "base/error.h"
+
+/* Called by main() for such a command, before it reads options or any file. On a worker rank it
+ * serves the master and exits; elsewhere it returns. */
+void launch_begin(void);
+
+/* Called by main() after such a command, whatever came of it, once its error is printed. Lets the
+ * other ranks go, and returns the status to exit with. */
+int launch_end(Status status);
+
+/* Whether `--jobs` asks for ranks that no launcher has started yet. */
+bool launch_needed(unsigned jobs);
+
+/* Runs this process's command line again through mpirun with `jobs` workers, and returns its
+ * status; `error` is filled, and false returned, only if the ranks could not give one. Call it when
+ * the input is known to be good, with no database open. Rank 0 writes to this process's standard
+ * output and error, and reads `input`, which may be NULL, as its standard input. */
+bool launch_run(unsigned jobs, const char *input, Status *status, Error *error);
+
+/* Whether this process is the rank 0 that launch_run() started. */
+bool launch_is_child(void);
+
+#endif

@@ -1,0 +1,67 @@
+/* Proves couples and targets on rank 0, with the launcher's other ranks as workers, or in this
+ * process if it has none. A process makes at most one Cluster. See docs/cluster.md. */
+#ifndef SPROUTS_CLUSTER_CLUSTER_H
+#define SPROUTS_CLUSTER_CLUSTER_H
+
+#include "search/search.h"
+#include "store/store.h"
+
+/* What a run has done so far. Its pointers are valid until the cluster's next call. */
+typedef struct {
+    const char *step; /* such as "29 spots"; empty outside cluster_solve() */
+    unsigned workers, busy, hosts;
+    uint64_t expansions;
+    const uint64_t *expansions_by_worker;
+    uint64_t jobs, bytes;  /* handed out; sent and received by the master */
+    uint64_t facts;        /* kept by this run */
+    double idle_seconds;   /* summed over the workers */
+    double commit_age;     /* seconds since the last commit, or since the start */
+    size_t children, open; /* of the step's couple, when it was first expanded and now */
+    Proof proof;           /* its numbers; 0 and 0 where not yet known */
+} ClusterReport;
+
+typedef struct {
+    Rules rules;
+    size_t memory;       /* for each rank; 0 for a share of its host's */
+    Bytes weights;       /* the contents of a weights file; empty for the built-in ones */
+    Store *store;        /* gives known facts; may be NULL */
+    bool record;         /* whether new facts are committed to `store` */
+    const char *targets; /* recorded with them, for `status` */
+    uint64_t keep_cost;  /* "not k" facts of fewer expansions are dropped; 0 for the default */
+    double time_limit;   /* in seconds from now; 0 for none */
+    double link_timeout; /* seconds of silence after which a rank is lost; 0 for the default */
+    /* Called, if set, a few times a second while the cluster works. It may call cluster_report()
+     * and cluster_idle_store(). */
+    void (*tick)(void *context);
+    void *context;
+} ClusterSetup;
+
+typedef struct Cluster Cluster;
+
+/* Returns NULL on failure. From here on SIGUSR1, SIGINT and SIGTERM stop the cluster's work. */
+Cluster *cluster_create(const ClusterSetup *setup, Error *error);
+
+/* Dismisses the workers. What cluster_finish() has not committed is dropped. Accepts NULL. */
+void cluster_destroy(Cluster *cluster);
+
+/* These work until they have the result. A signal or the time limit is an error with
+ * STATUS_STOPPED. `answer` is set to what is known even then; `fact` is all that is known of the
+ * couple's key, and decides the couple. */
+bool cluster_solve(Cluster *cluster, const Position *target, bool nimber, Answer *answer,
+                   Error *error);
+bool cluster_prove(Cluster *cluster, Couple couple, Fact *fact, Error *error);
+
+/* Gathers the workers' last facts and commits, marking the job finished or stopped. */
+bool cluster_finish(Cluster *cluster, JobState state, Error *error);
+
+/* Rank 0's search, whose table has the facts that the workers have kept. The caller may use it
+ * between the cluster's calls. */
+Search *cluster_search(Cluster *cluster);
+
+ClusterReport cluster_report(Cluster *cluster);
+
+/* The setup's store, or NULL while a commit on another thread is using it. A caller that does not
+ * record may always use its store between the cluster's calls. */
+Store *cluster_idle_store(Cluster *cluster);
+
+#endif
