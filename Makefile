@@ -1,0 +1,118 @@
+# make                        build/sprouts and build/sprouts-check
+# make run                    install what is missing, build, and solve 1-14 spots under mpirun
+# make test                   the same, then every test; `make test-cluster` has the long ones
+# make build/plain/test_NAME  one unit test; build/sanitize/test_NAME has ASan and UBSan
+# make build/plain/sprouts    a program that builds fast and keeps its assertions
+# Also: play, lint, format, fuzz, bench, install, uninstall, dist, clean.
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.SECONDARY:
+.DEFAULT_GOAL := all
+
+VERSION := $(shell sed -n 's/^\#define SPROUTS_VERSION "\(.*\)"/\1/p' common/base/version.h)
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+PKG_CONFIG ?= pkg-config
+CFLAGS ?= -g
+
+# A library that pkg-config does not know is tried by name, as cluster modules often allow.
+package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
+package_libs = $(shell $(PKG_CONFIG) --libs $1 2>/dev/null || echo $2)
+
+MPI_CFLAGS ?= $(or $(call package_cflags,ompi),$(shell mpicc --showme:compile 2>/dev/null))
+MPI_LIBS ?= $(call package_libs,ompi,$(or $(shell mpicc --showme:link 2>/dev/null),-lmpi))
+CORE_LIBS := $(call package_libs,lmdb,-llmdb) $(call package_libs,libxxhash,-lxxhash) \
+    $(call package_libs,inih,-linih) -lm
+PLAY_LIBS = $(call package_libs,libmicrohttpd,-lmicrohttpd) $(call package_libs,jansson,-ljansson)
+TEST_LIBS = $(call package_libs,cmocka,-lcmocka)
+
+LANGUAGE := -std=c11 -D_GNU_SOURCE -pthread
+WARNINGS := -Wall -Wextra -Wconversion
+INCLUDES := -Icommon -Isolver $(MPI_CFLAGS) \
+    $(foreach package,lmdb libxxhash inih libmicrohttpd jansson,$(call package_cflags,$(package)))
+
+# Each flavour has its own folder under build/. There is no -march=native: vector code is chosen
+# at run time, so that one binary serves a mixed cluster.
+FLAVOURS := release plain sanitize
+LTO ?= $(if $(findstring clang,$(shell $(CC) --version)),-flto,-flto=auto)
+FLAGS_release := -O3 -DNDEBUG $(LTO) $(WERROR)
+FLAGS_plain := -O2 -Werror
+FLAGS_sanitize := -O1 -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \
+    -fno-omit-frame-pointer
+
+CHECK_SOURCES := $(wildcard solver/check/*.c)
+PLAY_SOURCES := $(wildcard solver/play/*.c)
+SOLVER_SOURCES := $(filter-out $(CHECK_SOURCES) $(PLAY_SOURCES), \
+    $(sort $(wildcard common/*/*.c solver/*/*.c)))
+SUPPORT_SOURCES := $(wildcard tests/unit/support/*.c)
+UNIT_TESTS := $(basename $(notdir $(wildcard tests/unit/test_*.c)))
+
+# The build id is a hash of all that goes into build/sprouts; ranks compare it when they meet.
+ID_FILES := $(sort $(SOLVER_SOURCES) $(filter-out solver/check/% solver/play/%, \
+    $(wildcard common/*/*.h solver/*/*.h common/*/*.def solver/*/*.def configs/default.weights)))
+BUILD_ID = $(shell cat $(ID_FILES) | sha256sum | cut -c1-12)
+
+# $(call objects,FLAVOUR,SOURCES), and the same without main.c
+objects = $(patsubst %.c,build/$1/%.o,$2)
+members = $(call objects,$1,$(filter-out %/main.c,$2))
+
+compile = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(FLAGS_$1) $(CFLAGS) $(EXTRA_FLAGS)
+link = $(CC) -pthread $(FLAGS_$1) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ \
+    $(filter %.o,$^) $(filter %.a,$^)
+say = $(if $(V),,@printf '  %-5s%s\n' $1 $@;)
+
+# $(call flavour,NAME,FOLDER FOR ITS PROGRAMS). A test named test_check* or test_play* can also
+# call the code of that program.
+define flavour
+build/$1/%.o: %.c build/$1/flags
+	@mkdir -p $$(@D)
+	$$(call say,CC) $$(call compile,$1) -MMD -MP -c $$< -o $$@
+
+build/$1/flags: FORCE
+	@mkdir -p $$(@D)
+	@flags='$$(CC) $$(CPPFLAGS) $$(FLAGS_$1) $$(CFLAGS) $$(LDFLAGS) $$(MPI_CFLAGS)'; \
+	    echo "$$$$flags" | cmp -s - $$@ || echo "$$$$flags" >$$@
+
+build/$1/solver/check/%.o: private INCLUDES := -Isolver
+build/$1/common/base/version.o: private EXTRA_FLAGS = -DBUILD_ID='"$$(BUILD_ID)"'
+build/$1/common/base/version.o: $(ID_FILES)
+build/$1/solver/search/builtin.o: $(wildcard configs/default.weights)
+
+build/$1/libsprouts.a: $(call members,$1,$(SOLVER_SOURCES))
+build/$1/libcheck.a: $(call members,$1,$(CHECK_SOURCES))
+build/$1/libplay.a: $(call members,$1,$(PLAY_SOURCES))
+build/$1/libsupport.a: $(call members,$1,$(SUPPORT_SOURCES))
+build/$1/%.a:
+	@mkdir -p $$(@D) && rm -f $$@
+	$$(call say,AR) $$(AR) rcs $$@ $$^
+
+$2/sprouts: build/$1/solver/cli/main.o build/$1/libsprouts.a
+	$$(call say,LINK) $$(call link,$1) $$(MPI_LIBS) $$(CORE_LIBS)
+
+$2/sprouts-check: $(call objects,$1,$(CHECK_SOURCES))
+	$$(call say,LINK) $$(call link,$1)
+
+$2/sprouts-play: $(call objects,$1,$(PLAY_SOURCES)) build/$1/libsprouts.a
+	$$(call say,LINK) $$(call link,$1) $$(PLAY_LIBS) $$(CORE_LIBS)
+
+$(addprefix build/$1/,$(filter test_check%,$(UNIT_TESTS))): build/$1/libcheck.a
+$(addprefix build/$1/,$(filter test_play%,$(UNIT_TESTS))): build/$1/libplay.a
+build/$1/test_play%: private TEST_LIBS += $$(PLAY_LIBS)
+build/$1/test_%: build/$1/tests/unit/test_%.o build/$1/libsupport.a build/$1/libsprouts.a
+	$$(call say,LINK) $$(call link,$1) $$(filter %.a,$$^) $$(TEST_LIBS) $$(MPI_LIBS) $$(CORE_LIBS)
+endef
+
+$(eval $(call flavour,release,build))
+$(eval $(call flavour,plain,build/plain))
+$(eval $(call flavour,sanitize,build/sanitize))
+
+.PHONY: all clean FORCE
+all: build/sprouts $(if $(CHECK_SOURCES),build/sprouts-check)
+
+clean:
+	rm -rf build
+
+# A part may bring its own rules, and add prerequisites to `test-parts` and `lint-parts`.
+-include $(wildcard solver/*/*.mk tests/*.mk tests/*/*.mk scripts/*.mk)
+-include $(wildcard build/*/*/*/*.d build/*/*/*/*/*.d)

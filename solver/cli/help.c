@@ -1,0 +1,89 @@
+#include "cli/help.h"
+
+#include <string.h>
+
+enum { WIDTH = 80 };
+
+const char HELP_TARGETS[] =
+    "A TARGET is a number of spots (47), a range of them (1-20), or a position in the notation of "
+    "GLOP and SPOTS ('0*4.A|0*4.A+0*3'). Digits alone mean spots; the position 12 is written '12.' "
+    "with a closing dot.";
+
+const char HELP_STATUSES[] =
+    "Exit status: 0 done; 1 a negative answer; 2 bad usage or input, and nothing was changed; "
+    "3 the database or the system failed; 75 stopped by a signal or the time limit, and the same "
+    "command resumes.";
+
+/* Prints a blank line and then wrapped text. */
+static void print_paragraphs(const char *text, FILE *stream) {
+    (void)fputc('\n', stream);
+    for (size_t column = 0; *text; text += strspn(text, " \n")) {
+        size_t length = strcspn(text, " \n");
+        if (column) {
+            bool fits = column + 1 + length <= WIDTH;
+            (void)fputc(fits ? ' ' : '\n', stream);
+            column = fits ? column + 1 : 0;
+        }
+        column += fwrite(text, 1, length, stream);
+        text += length;
+        if (*text == '\n' && text[1]) {
+            (void)fputs("\n\n", stream);
+            column = 0;
+        }
+    }
+    (void)fputc('\n', stream);
+}
+
+void help_print_overview(FILE *stream) {
+    (void)fputs("Usage: sprouts COMMAND [ARGUMENT...] [OPTION...]\n\n"
+                "Solves the game of Sprouts, on one core or a cluster.\n\nCommands:\n",
+                stream);
+    for (const Command *const *command = COMMANDS; *command; command++)
+        (void)fprintf(stream, "  %-10s%s\n", (*command)->name, (*command)->summary);
+    print_paragraphs(HELP_TARGETS, stream);
+    (void)fputs("\nOptions of every command:\n", stream);
+    options_print_help(COMMAND_COMMON_OPTIONS, stream);
+    (void)fputs("\nExamples:\n"
+                "  sprouts solve 1-14 --jobs 2   the winners of 1 to 14 spots, with two workers\n"
+                "  sprouts query 11              the same answer again, from the database\n"
+                "  sprouts solve --help          a command's own options and examples\n",
+                stream);
+    print_paragraphs(HELP_STATUSES, stream);
+}
+
+void help_print_command(const Command *command, FILE *stream) {
+    const char *arguments = command->arguments ? command->arguments : "";
+    (void)fprintf(stream, "Usage: sprouts %s %s%s[OPTION...]\n", command->name, arguments,
+                  *arguments ? " " : "");
+    print_paragraphs(command->details ? command->details : command->summary, stream);
+    if (strstr(arguments, "TARGET"))
+        print_paragraphs(HELP_TARGETS, stream);
+    char names[COMMAND_OPTIONS_SIZE];
+    (void)fputs("\nOptions:\n", stream);
+    options_print_help(command_options(command, names), stream);
+    (void)fputs("\nExamples:\n", stream);
+    for (size_t i = 0; i < COMMAND_EXAMPLES_MAX && command->examples[i].line; i++)
+        (void)fprintf(stream, "  %s\n      %s\n", command->examples[i].line,
+                      command->examples[i].does);
+}
+
+static Status run(const Options *options, Error *error) {
+    if (!options->arguments.count) {
+        help_print_overview(stdout);
+        return STATUS_OK;
+    }
+    const Command *command = command_find(options->arguments.items[0], error);
+    if (!command)
+        return error->status;
+    help_print_command(command, stdout);
+    return STATUS_OK;
+}
+
+const Command COMMAND_HELP = {
+    .name = "help",
+    .arguments = "[COMMAND]",
+    .summary = "show a command's options and examples",
+    .details = "Lists the commands, or shows the options and examples of one.",
+    .examples = {{"sprouts help solve", "the same as sprouts solve --help"}},
+    .run = run,
+};
