@@ -35,7 +35,7 @@ INCLUDES := -Icommon -Isolver $(MPI_CFLAGS) \
 # Each flavour has its own folder under build/. There is no -march=native: vector code is chosen
 # at run time, so that one binary serves a mixed cluster.
 FLAVOURS := release plain sanitize
-LTO ?= $(if $(findstring clang,$(shell $(CC) --version)),-flto,-flto=auto)
+LTO ?= $(if $(findstring clang,$(shell $(CC) --version 2>&1)),-flto,-flto=auto)
 FLAGS_release := -O3 -DNDEBUG $(LTO) $(WERROR)
 FLAGS_plain := -O2 -Werror
 FLAGS_sanitize := -O1 -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \

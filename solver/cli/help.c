@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "cli/manual.h"
+
 enum { WIDTH = 80 };
 
 const char HELP_TARGETS[] =
@@ -68,6 +70,10 @@ void help_print_command(const Command *command, FILE *stream) {
 }
 
 static Status run(const Options *options, Error *error) {
+    if (options->manual || options->completion) {
+        (options->manual ? manual_print_page : manual_print_completion)(stdout);
+        return STATUS_OK;
+    }
     if (!options->arguments.count) {
         help_print_overview(stdout);
         return STATUS_OK;
@@ -84,6 +90,9 @@ const Command COMMAND_HELP = {
     .arguments = "[COMMAND]",
     .summary = "show a command's options and examples",
     .details = "Lists the commands, or shows the options and examples of one.",
-    .examples = {{"sprouts help solve", "the same as sprouts solve --help"}},
+    .options = "manual completion",
+    .examples = {{"sprouts help solve", "the same as sprouts solve --help"},
+                 {"sprouts help --manual | man -l -", "the manual page, without installing it"},
+                 {"source <(sprouts help --completion)", "completion in this bash"}},
     .run = run,
 };
