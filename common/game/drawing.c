@@ -30,19 +30,49 @@ bool drawing_add_spot(Drawing *drawing, unsigned region, Error *error) {
     return true;
 }
 
-unsigned drawing_boundaries(const Drawing *drawing, unsigned region, unsigned first[SPOTS_MAX]) {
+unsigned drawing_next_live(const Drawing *drawing, unsigned corner) {
+    unsigned spot = drawing_spot(corner);
+    if (drawing->ends[spot] == 2 && corner % 3 == 0)
+        return corner + 1;
+    while (++spot <= drawing->spots)
+        if (drawing_lives(drawing, spot))
+            return drawing_corner(spot, 0);
+    return 0;
+}
+
+void drawing_mark_boundary(const Drawing *drawing, unsigned corner, bool mark,
+                           bool spots[DRAWING_SPOT_LIMIT]) {
+    unsigned first = corner;
+    do {
+        spots[drawing_spot(corner)] = mark;
+        corner = drawing->next[corner];
+    } while (corner != first);
+}
+
+static unsigned list_boundaries(const Drawing *drawing, unsigned region, unsigned least_lives,
+                                unsigned first[SPOTS_MAX]) {
     bool seen[DRAWING_CORNER_LIMIT] = {false};
     unsigned count = 0;
     for (unsigned spot = 1; spot <= drawing->spots; spot++)
         for (unsigned k = 0; k < drawing_corners(drawing, spot); k++) {
             unsigned corner = drawing_corner(spot, k);
-            if (seen[corner] || drawing->region[corner] != region)
+            if (seen[corner] || drawing->region[corner] != region ||
+                drawing_lives(drawing, spot) < least_lives)
                 continue;
             first[count++] = corner;
             for (; !seen[corner]; corner = drawing->next[corner])
                 seen[corner] = true;
         }
     return count;
+}
+
+unsigned drawing_boundaries(const Drawing *drawing, unsigned region, unsigned first[SPOTS_MAX]) {
+    return list_boundaries(drawing, region, 0, first);
+}
+
+unsigned drawing_live_boundaries(const Drawing *drawing, unsigned region,
+                                 unsigned first[SPOTS_MAX]) {
+    return list_boundaries(drawing, region, 1, first);
 }
 
 unsigned drawing_boundary(const Drawing *drawing, unsigned corner) {

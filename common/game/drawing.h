@@ -66,14 +66,30 @@ static inline unsigned drawing_corners(const Drawing *drawing, unsigned spot) {
     return drawing->ends[spot] ? drawing->ends[spot] : 1U;
 }
 
+/* The other corner of a spot with one life. */
+static inline unsigned drawing_twin(unsigned corner) {
+    return corner % 3 ? corner - 1 : corner + 1;
+}
+
 /* `spots` untouched spots in region 0; at most SPOTS_MAX. */
 void drawing_start(Drawing *drawing, unsigned spots);
 
 /* Puts an untouched spot with the next number in a region. Fails past SPOTS_MAX of them. */
 bool drawing_add_spot(Drawing *drawing, unsigned region, Error *error);
 
+/* The least corner of a live spot above `corner`, or 0 if there is none. Start from 0. */
+unsigned drawing_next_live(const Drawing *drawing, unsigned corner);
+
+/* Marks every spot on the boundary that `corner` is on, or clears the marks. */
+void drawing_mark_boundary(const Drawing *drawing, unsigned corner, bool mark,
+                           bool spots[DRAWING_SPOT_LIMIT]);
+
 /* Lists the least corner of each boundary of a region, in rising order, and returns how many. */
 unsigned drawing_boundaries(const Drawing *drawing, unsigned region, unsigned first[SPOTS_MAX]);
+
+/* The same for the boundaries that have a live spot, each by its least live corner. */
+unsigned drawing_live_boundaries(const Drawing *drawing, unsigned region,
+                                 unsigned first[SPOTS_MAX]);
 
 /* The least corner of the boundary that `corner` is on: equal exactly for corners of one. */
 unsigned drawing_boundary(const Drawing *drawing, unsigned corner);

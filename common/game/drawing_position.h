@@ -10,8 +10,10 @@ enum { DRAWING_NO_LAND = -1 };
 /* The caller frees the position. */
 Position drawing_position(const Drawing *drawing);
 
-/* The same, and gives each region the index of its land in the position, or DRAWING_NO_LAND if no
- * move is left in it. */
+bool drawing_same_position(const Drawing *a, const Drawing *b);
+
+/* Returns the position, and gives each region the index of its land in the position, or
+ * DRAWING_NO_LAND if no move is left in it. */
 Position drawing_lands(const Drawing *drawing, int land_of[DRAWING_REGION_LIMIT]);
 
 /* What has become of the regions that `land_of` assigns to `land` once `move` is played in one of

@@ -5,6 +5,8 @@
 #include "game/position.h"
 #include "game/record.h"
 
+enum { REPLAY_READINGS_MAX = 256 };
+
 /* The distinct positions, sorted, that the game may be in: one, unless the record is ambiguous. */
 typedef struct {
     size_t count;
@@ -30,8 +32,13 @@ void replay_free(Replay *replay);
 /* Whether the readings differ as positions after any move. */
 bool replay_ambiguous(const Replay *replay);
 
-/* A legal move as text that reads back to it. The caller frees it. */
+/* A legal move as text that reads back to its position. The caller frees it. */
 char *replay_write_move(const Drawing *drawing, const DrawingMove *move);
+
+/* The same for a move on the first of a record's endings, and says whether the text leads to that
+ * position on each of the others too. */
+char *replay_write_move_for_all(const Drawing *drawings, size_t count, const DrawingMove *move,
+                                bool *fits_all);
 
 /* A game from drawing_start() as a record. The caller frees it. The notation has no way to add a
  * spot in mid-game. */
