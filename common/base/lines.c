@@ -184,8 +184,9 @@ static void take_line(Lines *lines, Line *line) {
 }
 
 static LinesResult refuse_line(Lines *lines, Error *error) {
-    size_t column = lines->scan - lines->start + 1;
-    if (column > LINE_LENGTH_MAX + 1)
+    size_t length = lines->scan - lines->start;
+    size_t column = simplify_spaces(lines->text + lines->start, length) + 1;
+    if (length > LINE_LENGTH_MAX)
         error_set(error, STATUS_USAGE, "the line is longer than %d bytes", LINE_LENGTH_MAX);
     else if (lines->scan < lines->end)
         error_at(error, column, "a NUL byte: the file is damaged, compressed or not text");
