@@ -129,7 +129,7 @@ bool store_check(Store *store, Error *error);
  * copy appears whole or not at all; until then it is `path` + ".partial". */
 bool store_snapshot(Store *store, const char *path, Error *error);
 
-/* The same on a thread of its own, one at a time, while the store stays in use. Each begin needs an
+/* The same for a writer, on a thread, one at a time, while the store stays in use. A begin needs an
  * end, which waits unless the snapshot is ready. A failed snapshot leaves the store usable. */
 void store_snapshot_begin(Store *store, const char *path);
 bool store_snapshot_ready(const Store *store);

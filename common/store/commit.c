@@ -1,0 +1,115 @@
+/* Writing. Facts only accumulate, so a queue too large for one transaction's memory may go in
+ * several: the database is consistent after each. */
+#include <assert.h>
+#include <stdlib.h>
+
+#include "store/costly.h"
+#include "store/internal.h"
+
+void store_put(Store *store, Rules rules, Key key, Fact fact) {
+    assert(key.size && key.size <= KEY_SIZE_MAX);
+    uint8_t room[FACT_PAYLOAD_MAX];
+    if (!fact_is_empty(fact))
+        batch_add(&store->queue,
+                  &(Entry){section_of_facts(rules), key, entry_pack_fact(fact, room)});
+}
+
+void store_put_definition(Store *store, Rules rules, Key key, Bytes definition) {
+    assert(key.size && key.size <= KEY_SIZE_MAX && definition.size <= DEFINITION_SIZE_MAX);
+    batch_add(&store->queue, &(Entry){section_of_definitions(rules), key, definition});
+}
+
+size_t store_queued_bytes(const Store *store) {
+    return batch_bytes(&store->queue);
+}
+
+typedef struct {
+    const Batch *queue;
+    const StoreJob *job;
+    Bytes frontier;
+    Provenance provenance;
+    size_t first; /* the first entry that is not committed */
+    /* Of the running transaction: */
+    size_t next;
+    uint64_t imported;
+    CostlyBlocks costly;
+    Buffer merged;
+} Commit;
+
+static bool write_entry(Commit *commit, View *view, Entry entry, Error *error) {
+    Place place;
+    if (!view_find(view, entry.section, entry.key, &place, error))
+        return false;
+    FactMerge result = FACT_GREW;
+    if (place.found) {
+        Bytes known = place.entry.payload;
+        buffer_set(&commit->merged, known.bytes, known.size);
+        result = entry_merge(&commit->merged, &entry);
+        if (result == FACT_CONTRADICTS)
+            return entry_contradiction(&entry, "a new result", known, "an earlier one", error);
+        entry.payload = buffer_bytes(&commit->merged);
+        if (result == FACT_SAME && memcmp(known.bytes, entry.payload.bytes, known.size) == 0)
+            return true; /* not even its cost has changed */
+    }
+    if (!view_put(view, &place, entry.payload, error))
+        return false;
+    if (!section_has_facts(entry.section))
+        return true;
+    if (result == FACT_GREW) {
+        view->manifest.own_results |= commit->provenance.own;
+        commit->imported += commit->imported < commit->provenance.imported;
+    }
+    return costly_add(&commit->costly, view, &entry, error);
+}
+
+static bool write_job(const Commit *commit, View *view, Error *error) {
+    manifest_set_job(&view->manifest, commit->job);
+    if (!commit->frontier.bytes)
+        return true;
+    uint8_t key = (uint8_t)commit->job->rules;
+    Place place;
+    return view_find(view, SECTION_FRONTIERS, (Key){&key, 1}, &place, error) &&
+           view_put(view, &place, commit->frontier, error);
+}
+
+static bool write_some(View *view, void *context, Error *error) {
+    Commit *commit = context;
+    costly_free(&commit->costly);
+    commit->imported = 0;
+    for (commit->next = commit->first; commit->next < commit->queue->count && !view_is_full(view);
+         commit->next++) {
+        if (!write_entry(commit, view, batch_entry(commit->queue, commit->next), error))
+            return false;
+    }
+    view->manifest.imported += commit->imported;
+    return costly_flush(&commit->costly, view, error) &&
+           (commit->next < commit->queue->count || !commit->job || write_job(commit, view, error));
+}
+
+static bool commit_queue(Store *store, Commit *commit, Error *error) {
+    assert(store->owner >= 0 && commit->frontier.size < SEAL_VALUE_MAX / 2);
+    batch_sort(&store->queue);
+    commit->queue = &store->queue;
+    bool done;
+    do {
+        done = environment_write(store->environment, write_some, commit, error);
+        commit->first = commit->next;
+        commit->provenance.imported -= commit->imported;
+    } while (done && commit->first < store->queue.count);
+    costly_free(&commit->costly);
+    free(commit->merged.bytes);
+    batch_free(&store->queue);
+    return done || store_blame(store->path.text, error);
+}
+
+bool store_commit(Store *store, const StoreJob *job, Bytes frontier, Error *error) {
+    Commit commit = {.job = job, .frontier = frontier, .provenance.own = true};
+    return commit_queue(store, &commit, error);
+}
+
+bool store_commit_foreign(Store *store, Provenance *provenance, Error *error) {
+    Commit commit = {.provenance = *provenance};
+    bool done = commit_queue(store, &commit, error);
+    *provenance = commit.provenance;
+    return done;
+}

@@ -1,0 +1,29 @@
+/* A second copy of the facts that took real work, in blocks ordered by cost, so that a resumed
+ * solve finds the costliest without reading the rest. Blocks are only ever added.
+ *
+ *   | rules:8 | ~cost:8 | ~serial:64 | -> | key size:16 | fact size:8 | key | fact | ... */
+#ifndef SPROUTS_STORE_COSTLY_H
+#define SPROUTS_STORE_COSTLY_H
+
+#include "store/view.h"
+
+enum { COST_MAX = 64 };
+
+/* The blocks that one transaction is filling. Begin with a zeroed one. */
+typedef struct {
+    Rules rules;
+    Buffer blocks[COST_MAX + 1];
+} CostlyBlocks;
+
+/* Notes a fact as it now stands, if it is costly enough. */
+bool costly_add(CostlyBlocks *costly, View *view, const Entry *fact, Error *error);
+
+/* Writes the blocks that are still open. */
+bool costly_flush(CostlyBlocks *costly, View *view, Error *error);
+void costly_free(CostlyBlocks *costly);
+
+/* Visits up to `limit` facts, the costliest first and among equals the newest. */
+bool costly_scan(View *view, Rules rules, uint64_t limit, EntryVisitor *visit, void *context,
+                 Error *error);
+
+#endif

@@ -1,0 +1,79 @@
+#include "store/guard.h"
+
+#include <setjmp.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+struct Guard {
+    sigjmp_buf escape;
+};
+
+static const int FAULTS[] = {SIGBUS, SIGSEGV, SIGFPE, SIGABRT};
+enum { FAULT_COUNT = sizeof FAULTS / sizeof *FAULTS };
+
+/* A signal handler takes no context, so these two cannot be passed to it. */
+static _Thread_local Guard *volatile current; // NOLINT(*-non-const-global-variables)
+static struct sigaction earlier[FAULT_COUNT]; // NOLINT(*-non-const-global-variables)
+
+void guard_escape(void) {
+    if (current)
+        siglongjmp(current->escape, 1);
+}
+
+static void on_fault(int number, siginfo_t *info, void *unused) {
+    (void)unused;
+    guard_escape();
+    for (size_t i = 0; i < FAULT_COUNT; i++) {
+        if (FAULTS[i] == number)
+            (void)sigaction(number, &earlier[i], NULL);
+    }
+    /* A fault of the processor comes again by itself, with its address. */
+    if (info->si_code <= 0)
+        (void)raise(number);
+}
+
+void guard_install(void) {
+    /* SA_NODEFER spares every guard a system call to save the signal mask. */
+    struct sigaction ours = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_NODEFER};
+    for (size_t i = 0; i < FAULT_COUNT; i++) {
+        struct sigaction before;
+        if (sigaction(FAULTS[i], &ours, &before) == 0 && before.sa_sigaction != on_fault)
+            earlier[i] = before;
+    }
+    /* Under `ulimit -f`, a write then fails as on a full disk. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+bool guard_run(Guarded *work, void *context, Error *error) {
+    Guard guard;
+    Guard *outer = current;
+    if (sigsetjmp(guard.escape, 0)) {
+        current = outer;
+        return damage_found(error, "a page of its file cannot be read");
+    }
+    current = &guard;
+    bool done = work(context, error);
+    current = outer;
+    return done;
+}
+
+Guard *guard_suspend(void) {
+    Guard *guard = current;
+    current = NULL;
+    return guard;
+}
+
+void guard_resume(Guard *guard) {
+    current = guard;
+}
+
+bool damage_found(Error *error, const char *format, ...) {
+    char cause[sizeof error->message / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    return error_set(error, STATUS_FAILURE,
+                     "damaged: %s; restore a snapshot, or salvage it with `sprouts repair`", cause);
+}
