@@ -34,7 +34,6 @@ INCLUDES := -Icommon -Isolver $(MPI_CFLAGS) \
 
 # Each flavour has its own folder under build/. There is no -march=native: vector code is chosen
 # at run time, so that one binary serves a mixed cluster.
-FLAVOURS := release plain sanitize
 LTO ?= $(if $(findstring clang,$(shell $(CC) --version 2>&1)),-flto,-flto=auto)
 FLAGS_release := -O3 -DNDEBUG $(LTO) $(WERROR)
 FLAGS_plain := -O2 -Werror
