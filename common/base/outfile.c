@@ -1,0 +1,69 @@
+#include "base/outfile.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool cannot_write(const char *name, int code, Error *error) {
+    bool bad_name = code == ENOENT || code == ENOTDIR || code == EISDIR || code == ENAMETOOLONG;
+    return error_set(error, bad_name ? STATUS_USAGE : STATUS_FAILURE, "cannot write %s: %s", name,
+                     strerror(code));
+}
+
+static bool is_direct(const char *name) {
+    struct stat status;
+    return strcmp(name, "-") == 0 ||
+           (stat(name, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
+bool outfile_probe(const char *name, Error *error) {
+    if (is_direct(name))
+        return true;
+    Outfile file;
+    if (!outfile_open(&file, name, error))
+        return false;
+    outfile_discard(&file);
+    return true;
+}
+
+bool outfile_open(Outfile *file, const char *name, Error *error) {
+    *file = (Outfile){.name = name};
+    if (is_direct(name)) {
+        file->stream = strcmp(name, "-") == 0 ? stdout : fopen(name, "we");
+        return file->stream || cannot_write(name, errno, error);
+    }
+    struct stat status;
+    if (stat(name, &status) == 0 && S_ISDIR(status.st_mode))
+        return cannot_write(name, EISDIR, error);
+    if (!realpath(name, file->path))
+        (void)snprintf(file->path, sizeof file->path, "%s", name);
+    int length = snprintf(file->draft, sizeof file->draft, "%s.%d.partial", file->path, getpid());
+    if (length >= (int)sizeof file->draft)
+        return cannot_write(name, ENAMETOOLONG, error);
+    file->stream = fopen(file->draft, "we");
+    return file->stream || cannot_write(name, errno, error);
+}
+
+bool outfile_commit(Outfile *file, Error *error) {
+    bool drafted = file->draft[0];
+    int code = 0;
+    if (fflush(file->stream) != 0 || ferror(file->stream) ||
+        (drafted && fsync(fileno(file->stream)) != 0))
+        code = errno ? errno : EIO;
+    if (file->stream != stdout && fclose(file->stream) != 0 && !code)
+        code = errno;
+    if (drafted && !code && rename(file->draft, file->path) != 0)
+        code = errno;
+    if (drafted && code)
+        (void)unlink(file->draft);
+    return !code || cannot_write(file->name, code, error);
+}
+
+void outfile_discard(Outfile *file) {
+    if (file->stream != stdout)
+        (void)fclose(file->stream);
+    if (file->draft[0])
+        (void)unlink(file->draft);
+}

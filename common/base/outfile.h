@@ -1,0 +1,28 @@
+/* A file that appears whole or not at all: it is written under another name and then renamed.
+ * "-" is standard output; that, a pipe and a device are written directly. */
+#ifndef SPROUTS_BASE_OUTFILE_H
+#define SPROUTS_BASE_OUTFILE_H
+
+#include <limits.h>
+#include <stdio.h>
+
+#include "base/error.h"
+
+typedef struct {
+    FILE *stream;
+    const char *name;     /* as it was given; must outlive the Outfile */
+    char path[PATH_MAX];  /* the same with links followed */
+    char draft[PATH_MAX]; /* empty if it is written directly */
+} Outfile;
+
+/* Whether `name` could be written, to be asked before long work. Leaves nothing behind. */
+bool outfile_probe(const char *name, Error *error);
+
+/* After success, end with outfile_commit() or outfile_discard(). */
+bool outfile_open(Outfile *file, const char *name, Error *error);
+
+/* Reports any earlier write error too. On failure the old file, if any, is as it was. */
+bool outfile_commit(Outfile *file, Error *error);
+void outfile_discard(Outfile *file);
+
+#endif
