@@ -35,8 +35,11 @@ lint:
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
 
+# bats sets variables that shellcheck does not know of (SC2154).
 lint-shell:
-	@shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
+	@shellcheck --external-sources --source-path=SCRIPTDIR $(filter-out %.bats,$(SHELL_FILES))
+	@shellcheck --external-sources --source-path=SCRIPTDIR --exclude=SC2154 \
+	    $(filter %.bats,$(SHELL_FILES))
 
 lint-tidy: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
