@@ -59,6 +59,25 @@ Entry batch_entry(const Batch *batch, size_t index) {
     return entry;
 }
 
+bool batch_find(const Batch *batch, Entry *entry) {
+    size_t low = 0;
+    size_t high = batch->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        Entry candidate = batch_entry(batch, middle);
+        int order = entry_compare(entry, &candidate);
+        if (!order) {
+            entry->payload = candidate.payload;
+            return true;
+        }
+        if (order < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return false;
+}
+
 Bytes batch_flat(const Batch *batch, size_t index) {
     Entry entry;
     return read_at(batch, batch->items[index].offset, &entry);

@@ -27,6 +27,9 @@ void batch_add(Batch *batch, const Entry *entry);
 /* Sorts as entry_compare() does; equal entries stay in the order in which they came. */
 void batch_sort(Batch *batch);
 
+/* Finds the payload for the section and key of `entry` in a sorted batch. */
+bool batch_find(const Batch *batch, Entry *entry);
+
 /* The entry at an index, and its flat bytes. Both point into the batch. */
 Entry batch_entry(const Batch *batch, size_t index);
 Bytes batch_flat(const Batch *batch, size_t index);

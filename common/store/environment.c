@@ -175,7 +175,11 @@ static bool run(Environment *environment, TaskKind kind, ViewWork *work, void *c
     if (environment->unmapped)
         return succeeded(ENOMEM, error);
     for (int tries = 0; tries < TRIES_MAX; tries++) {
-        Task task = {environment, kind, work, context, {.handles = environment->handles}};
+        Task task = {environment,
+                     kind,
+                     work,
+                     context,
+                     {.handles = environment->handles, .page_size = environment->page_size}};
         if (guard_run(transact, &task, error))
             return true;
         Error ignored;
@@ -308,16 +312,23 @@ static bool open_lmdb(void *context, Error *error) {
     if (!grow_map(environment, opening->used, MAP_STEP, error))
         return false;
     unsigned flags = opening->flags | MDB_NOTLS | MDB_NORDAHEAD;
-    return succeeded(mdb_env_open(environment->lmdb, opening->folder, flags, 0666), error);
+    MDB_stat statistics;
+    if (!succeeded(mdb_env_open(environment->lmdb, opening->folder, flags, 0666), error) ||
+        !succeeded(mdb_env_stat(environment->lmdb, &statistics), error))
+        return false;
+    environment->page_size = statistics.ms_psize;
+    return true;
 }
 
 /* A reader that cannot use the table of readers goes without, where no writer can be. */
 static bool open_reader(Opening *opening, Error *error) {
     opening->flags = MDB_RDONLY;
     Path readers = folder_file(opening->folder, FOLDER_READERS);
-    if (faccessat(AT_FDCWD, readers.text, R_OK | W_OK, AT_EACCESS) == 0 &&
-        guard_run(open_lmdb, opening, error))
+    bool allowed = faccessat(AT_FDCWD, readers.text, R_OK | W_OK, AT_EACCESS) == 0;
+    if (allowed && guard_run(open_lmdb, opening, error))
         return true;
+    if (allowed && folder_writer(opening->folder))
+        return false;
     opening->flags |= MDB_NOLOCK;
     return folder_exclude_writers(opening->folder, &opening->environment->excluder, error) &&
            guard_run(open_lmdb, opening, error);
@@ -343,8 +354,7 @@ static bool open_checked(Environment *environment, const char *folder, StoreMode
     PagesHeader header = {0};
     if (!open_file(environment, folder, &header, error))
         return false;
-    environment->page_size = header.free_list.page_size;
-    Opening opening = {environment, folder, (header.last_page + 1) * environment->page_size, 0};
+    Opening opening = {environment, folder, (header.last_page + 1) * header.free_list.page_size, 0};
     uint64_t bytes = environment_bytes(environment);
     bool is_short = bytes < opening.used;
     bool checked = is_short || (mode == STORE_WRITE && bytes <= CHECKED_BYTES_MAX);

@@ -16,6 +16,9 @@ enum { LOCK_TRIES = 100, LOCK_PAUSE_NS = 40 * 1000 * 1000 };
 enum { READERS_BYTES = 32768 }; /* 510 readers at a time */
 enum { OWNER_TEXT_SIZE = 128 };
 
+/* Tells a draft from a database that someone has given a draft's name. */
+static const char DRAFT_MARK[] = "draft";
+
 static Path join(const char *first, const char *between, const char *last) {
     Path path;
     if (snprintf(path.text, sizeof path.text, "%s%s%s", first, between, last) >= PATH_MAX)
@@ -170,9 +173,16 @@ static bool sync_path(const char *path, Error *error) {
     return !code || folder_failure(error, "save it", code);
 }
 
-static void empty_draft(const char *draft) {
+static void remove_data(const char *draft) {
     (void)unlink(folder_file(draft, FOLDER_READERS).text);
     (void)unlink(folder_file(draft, FOLDER_DATA).text);
+}
+
+void folder_remove(const char *folder) {
+    remove_data(folder);
+    (void)unlink(folder_file(folder, DRAFT_MARK).text);
+    (void)unlink(folder_file(folder, FOLDER_OWNER).text);
+    (void)rmdir(folder);
 }
 
 static bool refuse_existing(Error *error) {
@@ -198,6 +208,7 @@ static bool publish_beside(const char *draft, Path folder, Error *error) {
         return false;
     if (rename(draft, folder.text) != 0)
         return folder_failure(error, "create it", errno);
+    (void)unlink(folder_file(folder.text, DRAFT_MARK).text);
     return sync_path(dirname(folder.text), error);
 }
 
@@ -206,6 +217,32 @@ static bool is_owner_of(int owner, const char *folder) {
     struct stat named;
     return fstat(owner, &held) == 0 && stat(folder_file(folder, FOLDER_OWNER).text, &named) == 0 &&
            held.st_ino == named.st_ino;
+}
+
+static bool touch(const char *path) {
+    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    return file >= 0 && close(file) == 0;
+}
+
+/* Becomes the owner of an empty draft, and returns the lock or -1. */
+static int begin_draft(Path draft, Error *error) {
+    int owner = make_folders(draft, error) ? folder_own(draft.text, error) : -1;
+    if (owner < 0)
+        return -1;
+    Path mark = folder_file(draft.text, DRAFT_MARK);
+    if (!is_owner_of(owner, draft.text)) { /* its last owner has finished with it */
+        folder_failure(error, "create it", EBUSY);
+    } else if (store_exists(draft.text) && access(mark.text, F_OK) != 0) {
+        error_set(error, STATUS_FAILURE, "the database %s is in the way; rename it", draft.text);
+    } else if (!touch(mark.text)) {
+        folder_failure(error, "create it", errno);
+        folder_remove(draft.text);
+    } else {
+        remove_data(draft.text);
+        return owner;
+    }
+    (void)close(owner);
+    return -1;
 }
 
 bool folder_create(const char *folder, FolderFiller *fill, void *context, Error *error) {
@@ -221,25 +258,17 @@ bool folder_create(const char *folder, FolderFiller *fill, void *context, Error 
 
     /* The draft's name is fixed, so the next attempt clears up after one that was killed. */
     Path draft = join(target.text, inside ? "/" : "", ".partial");
-    int owner = make_folders(draft, error) ? folder_own(draft.text, error) : -1;
+    int owner = begin_draft(draft, error);
     if (owner < 0)
-        return store_exists(folder) ? refuse_existing(error) : false;
-    if (!is_owner_of(owner, draft.text)) { /* its last owner has finished with it */
-        (void)close(owner);
-        return store_exists(folder) ? refuse_existing(error)
-                                    : folder_failure(error, "create it", EBUSY);
-    }
-    empty_draft(draft.text);
+        return store_exists(folder) && refuse_existing(error);
     bool done = (!store_exists(folder) || refuse_existing(error)) &&
                 fill(context, draft.text, error) &&
                 sync_path(folder_file(draft.text, FOLDER_DATA).text, error) &&
                 (inside ? publish_inside(draft.text, folder, error)
                         : publish_beside(draft.text, target, error));
-    if (is_owner_of(owner, draft.text)) {
-        empty_draft(draft.text);
-        (void)unlink(folder_file(draft.text, FOLDER_OWNER).text);
-    }
+    if (is_owner_of(owner, draft.text))
+        folder_remove(draft.text);
     (void)close(owner);
-    (void)rmdir(draft.text);
+    (void)rmdir(draft.text); /* NFS keeps an open file in its directory */
     return done;
 }

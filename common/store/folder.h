@@ -37,6 +37,9 @@ bool folder_prepare_readers(const char *folder, Error *error);
 /* "NFS", "Lustre" or the like if the folder is on a network file system, or NULL. */
 const char *folder_network_name(const char *folder);
 
+/* Removes a database's files, and the directory if that empties it. */
+void folder_remove(const char *folder);
+
 /* Writes the data file of a new database into the directory `draft`. */
 typedef bool FolderFiller(void *context, const char *draft, Error *error);
 

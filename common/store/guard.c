@@ -13,8 +13,8 @@ static const int FAULTS[] = {SIGBUS, SIGSEGV, SIGFPE, SIGABRT};
 enum { FAULT_COUNT = sizeof FAULTS / sizeof *FAULTS };
 
 /* A signal handler takes no context, so these two cannot be passed to it. */
-static _Thread_local Guard *volatile current; // NOLINT(*-non-const-global-variables)
-static struct sigaction earlier[FAULT_COUNT]; // NOLINT(*-non-const-global-variables)
+static _Thread_local Guard *volatile current;
+static struct sigaction earlier[FAULT_COUNT];
 
 void guard_escape(void) {
     if (current)
@@ -41,8 +41,6 @@ void guard_install(void) {
         if (sigaction(FAULTS[i], &ours, &before) == 0 && before.sa_sigaction != on_fault)
             earlier[i] = before;
     }
-    /* Under `ulimit -f`, a write then fails as on a full disk. */
-    (void)signal(SIGXFSZ, SIG_IGN);
 }
 
 bool guard_run(Guarded *work, void *context, Error *error) {

@@ -13,7 +13,7 @@ struct Store {
     Path path;
     Environment *environment;
     int owner; /* the writer's lock, or -1 */
-    char warning[PATH_MAX + 256];
+    char warning[512];
     Batch queue;
     struct {
         Path path;

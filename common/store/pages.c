@@ -9,7 +9,6 @@
 
 #include "store/folder.h"
 #include "store/guard.h"
-#include "store/seal.h"
 
 /*   | Page | offsets of the nodes -> lower     free     upper <- nodes | */
 typedef struct {
@@ -67,6 +66,20 @@ uint8_t *pages_map_start(void *key, size_t page_size) {
     return start - page.number * page_size;
 }
 
+static bool overflow_holds(Page page, size_t size, size_t page_size, uint64_t *length) {
+    *length = page.lower | (uint64_t)page.upper << 16;
+    return (page.kind & PAGE_OVERFLOW) && sizeof page + size <= *length * page_size;
+}
+
+bool pages_value_fits(Sealed record, size_t page_size) {
+    if (record.value.bytes == record.key.bytes + record.key.size)
+        return record.value.size < page_size;
+    Page page;
+    uint64_t length;
+    memcpy(&page, record.value.bytes - sizeof page, sizeof page);
+    return overflow_holds(page, record.value.size, page_size, &length);
+}
+
 static size_t node_size(Node node, bool leaf) {
     size_t value = node.flags & NODE_OVERFLOWS ? sizeof(uint64_t) : node.size;
     return (sizeof node + node.key_size + (leaf ? value : 0) + 1) & ~(size_t)1;
@@ -119,15 +132,15 @@ static bool claim_overflow(Walk *walk, const uint8_t *reference, Node node) {
     uint64_t first;
     memcpy(&first, reference, sizeof first);
     Page page;
+    uint64_t length;
     if (!read_at(walk->file, &page, sizeof page, first * walk->page_size) || page.number != first ||
-        page.kind != PAGE_OVERFLOW)
+        page.kind != PAGE_OVERFLOW || !overflow_holds(page, node.size, walk->page_size, &length))
         return false;
-    uint64_t length = page.lower | (uint64_t)page.upper << 16;
     for (uint64_t i = 0; i < length; i++) {
         if (!claim(walk, first + i))
             return false;
     }
-    return sizeof page + node.size <= length * walk->page_size;
+    return true;
 }
 
 /* A free list's value is a count and so many page numbers, descending. */
@@ -145,7 +158,6 @@ static bool claim_free(Walk *walk, Bytes list) {
     return sound;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
 static bool walk_value(Walk *walk, TreeKind kind, Node node, const uint8_t *value) {
     if (kind == TREE_NAMES) {
         PagesRoot root;
@@ -187,7 +199,6 @@ static bool in_range(const Walk *walk, TreeKind kind, Key key, Range range) {
     return commit <= walk->header->commit;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
 static bool walk_page(Walk *walk, TreeKind kind, uint64_t number, unsigned depth, Range range) {
     Page page = {0};
     bool leaf = depth == 1;
@@ -227,7 +238,6 @@ static bool walk_page(Walk *walk, TreeKind kind, uint64_t number, unsigned depth
     return sound && used == walk->page_size;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
 static bool walk_tree(Walk *walk, TreeKind kind, PagesRoot root) {
     if ((root.flags & TREE_FLAGS) != (kind == TREE_FREE_LIST ? TREE_INTEGER_KEYS : 0))
         return false;

@@ -4,7 +4,7 @@
 #ifndef SPROUTS_STORE_PAGES_H
 #define SPROUTS_STORE_PAGES_H
 
-#include "store/entry.h"
+#include "store/seal.h"
 
 typedef struct {
     uint32_t page_size; /* in the free list's root only */
@@ -30,6 +30,9 @@ bool pages_check(int file, const PagesHeader *header, Error *error);
 
 /* Visits every sound record anywhere in the file, those of earlier commits included. */
 bool pages_salvage(int file, EntryVisitor *visit, void *context, Error *error);
+
+/* Whether the size that LMDB gives for a value could be right: a wrong one leads out of the map. */
+bool pages_value_fits(Sealed record, size_t page_size);
 
 /* Where the map begins, given a pointer to a record's key in a page of it. */
 uint8_t *pages_map_start(void *key, size_t page_size);

@@ -24,7 +24,6 @@ static bool find_facts(View *view, void *context, Error *error) {
     return true;
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): written through the request
 bool store_get_many(Store *store, Rules rules, const Key *keys, size_t count, Fact *facts,
                     Error *error) {
     FactRequest request = {section_of_facts(rules), keys, count, facts};

@@ -26,10 +26,11 @@ static bool prepare_to_write(Store *store, const char *path, Error *error) {
     store->owner = folder_own(path, error);
     const char *system = folder_network_name(path);
     if (system)
-        (void)snprintf(store->warning, sizeof store->warning,
-                       "database %s is on %s, where locks and shared maps are unreliable; keep it "
-                       "on the node's own disk, with snapshots on shared storage",
-                       path, system);
+        (void)snprintf(
+            store->warning, sizeof store->warning,
+            "database %.300s is on %s, where locks and shared maps are unreliable; keep it "
+            "on the node's own disk, with snapshots on shared storage",
+            path, system);
     return store->owner >= 0;
 }
 

@@ -113,6 +113,7 @@ bool store_commit(Store *store, const StoreJob *job, Bytes frontier, Error *erro
 typedef struct {
     unsigned format, key_form;
     uint64_t facts[RULES_COUNT], definitions[RULES_COUNT];
+    uint64_t all_facts;
     uint64_t imported; /* how many facts came from .spr files, on trust */
     bool own_results;  /* whether any fact was proved by this program */
     uint64_t bytes;

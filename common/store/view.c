@@ -6,10 +6,11 @@
 #include <stdlib.h>
 
 #include "store/guard.h"
+#include "store/pages.h"
 
 /* LMDB keeps each page that a transaction changes in memory, and a put may also split its page and
  * change the branch above. */
-enum { PAGE_BYTES = 4096, PAGES_MAX = STORE_COMMIT_MEMORY / PAGE_BYTES / 2 };
+enum { CHANGED_BYTES_MAX = STORE_COMMIT_MEMORY / 2 };
 
 static MDB_val lmdb_value(const uint8_t *bytes, size_t size) {
     return (MDB_val){size, (void *)bytes};
@@ -53,19 +54,27 @@ static bool broken(Section section, Error *error) {
     return damage_found(error, "a record in %s is changed or missing", section_name(section));
 }
 
+static int open_cursor(View *view, Section section) {
+    /* This reads the section's root, so that a fault there cannot leak a half-made cursor. */
+    MDB_stat unused;
+    int code = mdb_stat(view->transaction, view->handles[section], &unused);
+    return code ? code
+                : mdb_cursor_open(view->transaction, view->handles[section],
+                                  &view->cursors[section]);
+}
+
 /* Moves the section's cursor. Past either end, the record has an empty key. */
 static bool move(View *view, Section section, MDB_cursor_op where, Sealed *record, Error *error) {
-    MDB_cursor **cursor = &view->cursors[section];
-    int code = *cursor ? 0 : mdb_cursor_open(view->transaction, view->handles[section], cursor);
+    int code = view->cursors[section] ? 0 : open_cursor(view, section);
     MDB_val key = lmdb_value(record->key.bytes, record->key.size);
     MDB_val value = {0};
     if (!code)
-        code = mdb_cursor_get(*cursor, &key, &value, where);
+        code = mdb_cursor_get(view->cursors[section], &key, &value, where);
     *record = (Sealed){0};
     if (code)
         return code == MDB_NOTFOUND || view_succeeded(view, code, error);
     *record = (Sealed){{key.mv_data, key.mv_size}, {value.mv_data, value.mv_size}};
-    return key.mv_size || broken(section, error);
+    return (key.mv_size && pages_value_fits(*record, view->page_size)) || broken(section, error);
 }
 
 /* Writes the view's `value`. */
@@ -76,8 +85,8 @@ static bool write_record(View *view, Section section, Key stored, unsigned flags
     if (!view_succeeded(view, code, error))
         return false;
     memcpy(value.mv_data, view->value.bytes, view->value.size);
-    uintptr_t page = (uintptr_t)value.mv_data / PAGE_BYTES;
-    view->pages += (page != view->last_page) + view->value.size / PAGE_BYTES;
+    uintptr_t page = (uintptr_t)value.mv_data / view->page_size;
+    view->pages += (page != view->last_page) + view->value.size / view->page_size;
     view->last_page = page;
     return true;
 }
@@ -173,7 +182,7 @@ bool view_put(View *view, Place *place, Bytes payload, Error *error) {
 }
 
 bool view_is_full(const View *view) {
-    return view->pages >= PAGES_MAX;
+    return view->pages * view->page_size >= CHANGED_BYTES_MAX;
 }
 
 bool view_scan(View *view, Section section, Scan scan, Error *error) {

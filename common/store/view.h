@@ -11,6 +11,7 @@ struct MDB_cursor;
 typedef struct {
     struct MDB_txn *transaction;
     const unsigned *handles; /* of each section */
+    size_t page_size;
     struct MDB_cursor *cursors[SECTION_COUNT];
     Manifest manifest;
     void *manifest_key; /* in the map, if the view only reads */
