@@ -1,0 +1,30 @@
+#include "game/answer.h"
+
+/* Equal lands cancel and known nimbers add up. One land may stay open: the sum is still a win if
+ * that land's nimber is known not to be the others'. */
+static Answer answer_sum(const Position *position, FactLookup *lookup, void *context) {
+    unsigned heap = 0;
+    unsigned open = 0;
+    Fact last_open = {0};
+    for (size_t i = 0; i < position->count; i++) {
+        if (i + 1 < position->count && key_equal(position->lands[i], position->lands[i + 1])) {
+            i++;
+            continue;
+        }
+        Fact fact = lookup(context, position->lands[i]);
+        heap ^= fact.nimber;
+        if (!fact.exact) {
+            open++;
+            last_open = fact;
+        }
+    }
+    if (!open)
+        return (Answer){heap ? OUTCOME_WIN : OUTCOME_LOSS, (int)heap};
+    return (Answer){open == 1 ? fact_outcome(last_open, heap) : OUTCOME_UNKNOWN, -1};
+}
+
+Answer answer_position(const Position *position, Rules rules, FactLookup *lookup, void *context) {
+    if (rules_misere(rules))
+        return (Answer){OUTCOME_UNKNOWN, -1};
+    return answer_sum(position, lookup, context);
+}

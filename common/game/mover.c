@@ -1,0 +1,250 @@
+#include "game/mover.h"
+
+#include <stdlib.h>
+
+#include "game/curve.h"
+#include "game/reduce.h"
+
+enum {
+    /* A division leaves one of four skeletons, by which of its sides have untouched spots. */
+    OUTSIDE = 1,
+    INSIDE = 2,
+    VARIANTS = 4,
+    REMEMBERED_MAX = 1 << 16, /* places in a skeleton's table of moves */
+    INSIDE_LABEL = 255,
+};
+
+/* What a move leaves of a skeleton: the lands' skeletons, as places in the arena, followed by a
+ * label for each of their slots, which says where its count comes from. */
+typedef struct {
+    uint32_t count;
+    uint32_t skeletons[];
+} Remains;
+
+struct Mover {
+    bool black_white;
+    Skeletons cache;
+    /* The visit under way. */
+    Sheet sheet;
+    Skeleton *parent; /* NULL once the cache has forgotten it */
+    uint32_t *remembered;
+    uint8_t counts[INSIDE_LABEL + 1]; /* by label; the sheet's land holds labels for counts */
+    ResultVisitor *visit;
+    void *context;
+    Result result;
+    uint16_t enclosed[LINKS_MAX];
+    uint8_t keys[MOVE_LANDS_MAX][KEY_SIZE_MAX];
+};
+
+Mover *mover_create(Rules rules, size_t memory) {
+    Mover *mover = alloc_zeroed(1, sizeof *mover);
+    mover->black_white = rules_black_white(rules);
+    mover->cache = skeletons_create(memory);
+    mover->result.move.enclosed = mover->enclosed;
+    for (size_t i = 0; i < MOVE_LANDS_MAX; i++)
+        mover->result.lands[i].bytes = mover->keys[i];
+    return mover;
+}
+
+void mover_destroy(Mover *mover) {
+    if (!mover)
+        return;
+    skeletons_destroy(&mover->cache);
+    free(mover->sheet.curves);
+    free(mover);
+}
+
+Skeletons *mover_skeletons(Mover *mover) {
+    return &mover->cache;
+}
+
+typedef struct {
+    Skeletons *cache;
+    uint32_t count, labelled;
+    uint32_t skeletons[MOVE_LANDS_MAX];
+    uint8_t labels[SLOTS_MAX + 1];
+} Gathered;
+
+static void gather_land(void *context, const Land *land) {
+    Gathered *gathered = context;
+    Form form;
+    canon_skeleton(land, &form);
+    const uint8_t *skeleton = (const uint8_t *)skeletons_intern(gathered->cache, &form);
+    gathered->skeletons[gathered->count++] = (uint32_t)(skeleton - gathered->cache->arena.bytes);
+    for (unsigned s = 0; s < form.slots; s++)
+        gathered->labels[gathered->labelled++] = form.bytes[form.size + s];
+}
+
+/* Draws, reduces and canonizes the current move, and returns its Remains' place in the arena. */
+static uint32_t find_remains(Mover *mover, unsigned variant) {
+    if (!skeletons_reserve(&mover->cache, 0)) {
+        mover->parent = NULL;
+        mover->remembered = NULL;
+    }
+    const Move *move = &mover->result.move;
+    Land raw;
+    curve_draw(&mover->sheet, move, &raw);
+    if (!(variant & OUTSIDE))
+        raw.untouched[move->region] = 0;
+    if (variant & INSIDE)
+        raw.untouched[raw.regions - 1] = INSIDE_LABEL;
+    Gathered gathered;
+    gathered.cache = &mover->cache;
+    gathered.count = gathered.labelled = 0;
+    land_reduce(&raw, gather_land, &gathered);
+
+    Remains *remains = skeletons_take(
+        &mover->cache, sizeof *remains + gathered.count * sizeof(uint32_t) + gathered.labelled);
+    remains->count = gathered.count;
+    for (uint32_t i = 0; i < gathered.count; i++)
+        remains->skeletons[i] = gathered.skeletons[i];
+    uint8_t *labels = (uint8_t *)(remains->skeletons + gathered.count);
+    for (uint32_t i = 0; i < gathered.labelled; i++)
+        labels[i] = gathered.labels[i];
+    return (uint32_t)((uint8_t *)remains - mover->cache.arena.bytes);
+}
+
+static void fill_counts(Mover *mover, uint32_t place) {
+    const Remains *remains = (const void *)(mover->cache.arena.bytes + place);
+    const uint8_t *labels = (const uint8_t *)(remains->skeletons + remains->count);
+    Result *result = &mover->result;
+    result->count = remains->count;
+    for (uint32_t i = 0; i < remains->count; i++) {
+        Skeleton *skeleton = (Skeleton *)(mover->cache.arena.bytes + remains->skeletons[i]);
+        uint8_t *bytes = mover->keys[i];
+        memcpy(bytes, skeleton->bytes, SKELETON_PADDED);
+        if (skeleton->size > SKELETON_PADDED)
+            memcpy(bytes, skeleton->bytes, skeleton->size);
+        for (unsigned s = 0; s < skeleton->slots; s++)
+            bytes[skeleton->size + s] = mover->counts[*labels++];
+        if (skeleton->symmetries)
+            skeleton_order_counts(skeleton, bytes);
+        result->skeletons[i] = skeleton;
+        result->lands[i].size = (size_t)skeleton->size + skeleton->slots;
+    }
+}
+
+/* Visits one division of the boundaries with up to `most` untouched spots enclosed. */
+static bool visit_division(Mover *mover, unsigned label, unsigned left, unsigned most, size_t at) {
+    unsigned variant = VARIANTS;
+    uint32_t place = 0;
+    for (unsigned inside = 0; inside <= most; inside++) {
+        unsigned now = (inside < left ? OUTSIDE : 0) | (inside ? INSIDE : 0);
+        if (now != variant) {
+            variant = now;
+            place = mover->remembered ? mover->remembered[at + variant] : 0;
+            if (!place)
+                place = find_remains(mover, variant);
+            if (mover->remembered)
+                mover->remembered[at + variant] = place;
+        }
+        mover->counts[label] = (uint8_t)(left - inside);
+        mover->counts[INSIDE_LABEL] = mover->result.move.enclosed_untouched = (uint8_t)inside;
+        mover->result.last = inside == most;
+        fill_counts(mover, place);
+        if (!mover->visit(mover->context, &mover->result))
+            return false;
+    }
+    return true;
+}
+
+static uint64_t divisions_tried(const Curve *curve) {
+    return curve->even ? curve->divisions - curve->divisions / 2 : curve->divisions;
+}
+
+/* The places that a curve takes in the table of moves, up to just past the most remembered. */
+static size_t places_of(const Mover *mover, const Curve *curve) {
+    uint64_t divisions = divisions_tried(curve);
+    divisions = divisions > REMEMBERED_MAX ? REMEMBERED_MAX + 1 : divisions;
+    return divisions * (mover->sheet.land.untouched[curve->region] ? VARIANTS : 1);
+}
+
+static bool visit_curve(Mover *mover, uint32_t index, size_t at) {
+    const Curve *curve = &mover->sheet.curves[index];
+    unsigned label = mover->sheet.land.untouched[curve->region];
+    uint8_t count = mover->counts[label];
+    if (count < curve->used)
+        return true;
+    unsigned left = (unsigned)(count - curve->used);
+    Move *move = &mover->result.move;
+    mover->result.curve = index;
+    move->region = curve->region;
+    move->from = curve->from;
+    move->to = curve->to;
+    move->split = curve->split;
+    move->new_spot = curve->new_spot;
+    for (uint64_t division = 0; division < divisions_tried(curve); division++) {
+        bool own_reverse = curve->even && division == curve->divisions - 1 - division;
+        unsigned most = !curve->split ? 0 : own_reverse ? left / 2 : left;
+        move->enclosed_count =
+            (uint16_t)curve_divide(&mover->sheet, curve, division, mover->enclosed);
+        if (!visit_division(mover, label, left, most, at + division * (label ? VARIANTS : 1))) {
+            if (mover->parent)
+                mover->parent->hint = index + 1;
+            return false;
+        }
+    }
+    mover->counts[label] = count;
+    return true;
+}
+
+/* Lists the land's curves, swaps its counts for labels, and finds its table of moves. */
+static void begin_visit(Mover *mover, Key key) {
+    Sheet *sheet = &mover->sheet;
+    (void)key_to_land(key, &sheet->land);
+    curves_list(sheet, mover->black_white);
+    uint8_t label = 0;
+    for (unsigned r = 0; r < sheet->land.regions; r++) {
+        if (sheet->land.untouched[r]) {
+            mover->counts[++label] = sheet->land.untouched[r];
+            sheet->land.untouched[r] = label;
+        }
+    }
+    size_t places = 0;
+    for (size_t i = 0; i < sheet->count; i++)
+        places += places_of(mover, &sheet->curves[i]);
+    mover->parent = NULL;
+    mover->remembered = NULL;
+    /* A skeleton with no slot is one land, which is seldom visited twice. */
+    if (!label || sheet->by_counts || places > REMEMBERED_MAX)
+        return;
+    (void)skeletons_reserve(&mover->cache, places * sizeof(uint32_t));
+    mover->parent = skeletons_of_key(&mover->cache, key);
+    if (!mover->parent->moves)
+        mover->parent->moves = memset(skeletons_take(&mover->cache, places * sizeof(uint32_t)), 0,
+                                      places * sizeof(uint32_t));
+    mover->remembered = mover->parent->moves;
+}
+
+bool mover_results(Mover *mover, Key land, bool hinted, ResultVisitor *visit, void *context) {
+    mover->visit = visit;
+    mover->context = context;
+    begin_visit(mover, land);
+    const Sheet *sheet = &mover->sheet;
+    uint32_t hint = hinted && mover->parent ? mover->parent->hint : 0;
+    size_t at = 0;
+    for (uint32_t i = 0; i + 1 < hint; i++)
+        at += places_of(mover, &sheet->curves[i]);
+    if (hint && !visit_curve(mover, hint - 1, at))
+        return false;
+    at = 0;
+    for (uint32_t i = 0; i < sheet->count; at += places_of(mover, &sheet->curves[i++])) {
+        if (i + 1 != hint && !visit_curve(mover, i, at))
+            return false;
+    }
+    return true;
+}
+
+typedef struct {
+    MoveVisitor *visit;
+    void *context;
+} Plain;
+
+static bool visit_plain(void *context, const Result *result) {
+    const Plain *plain = context;
+    return plain->visit(plain->context, &result->move, result->lands, result->count);
+}
+
+bool mover_visit(Mover *mover, Key land, MoveVisitor *visit, void *context) {
+    return mover_results(mover, land, false, visit_plain, &(Plain){visit, context});
+}

@@ -1,0 +1,136 @@
+#include "game/skeleton.h"
+
+#define XXH_INLINE_ALL
+#include <assert.h>
+#include <xxhash.h>
+
+#include "game/pack.h"
+
+enum {
+    HEADROOM = 256 << 10,
+    MEMORY_MIN = 4 * HEADROOM,
+    INDEX_FIRST = 1 << 12,
+    BYTES_PER_ENTRY = 64, /* of the arena, for each place in the full index */
+};
+
+Skeletons skeletons_create(size_t memory) {
+    memory = memory < MEMORY_MIN ? MEMORY_MIN : memory > UINT32_MAX ? UINT32_MAX : memory;
+    size_t places = INDEX_FIRST;
+    while (2 * places * BYTES_PER_ENTRY <= memory)
+        places *= 2;
+    /* The index grows by moving to a fresh stretch of twice the size, so it needs two in all. */
+    Skeletons skeletons = {.mask = INDEX_FIRST - 1, .index_size = 2 * places};
+    skeletons.index = alloc_map(skeletons.index_size * sizeof *skeletons.index);
+    skeletons.arena = arena_create(memory - skeletons.index_size * sizeof *skeletons.index);
+    skeletons.arena.used = 8; /* place 0 means none */
+    return skeletons;
+}
+
+void skeletons_destroy(Skeletons *skeletons) {
+    alloc_unmap(skeletons->index, skeletons->index_size * sizeof *skeletons->index);
+    arena_destroy(&skeletons->arena);
+}
+
+static uint64_t *index_now(const Skeletons *skeletons) {
+    return skeletons->index + skeletons->mask + 1;
+}
+
+static void grow_index(Skeletons *skeletons) {
+    const uint64_t *old = index_now(skeletons);
+    size_t places = skeletons->mask + 1;
+    skeletons->mask = 2 * places - 1;
+    uint64_t *index = index_now(skeletons);
+    for (size_t i = 0; i < places; i++) {
+        if (!old[i])
+            continue;
+        size_t at = old[i] >> 32 & skeletons->mask;
+        while (index[at])
+            at = (at + 1) & skeletons->mask;
+        index[at] = old[i];
+    }
+}
+
+bool skeletons_reserve(Skeletons *skeletons, size_t bytes) {
+    size_t places = skeletons->mask + 1;
+    bool crowded = 2 * skeletons->count > places;
+    if (crowded && 4 * places <= skeletons->index_size) {
+        grow_index(skeletons);
+        crowded = false;
+    }
+    if (!crowded && skeletons->arena.size - skeletons->arena.used >= bytes + HEADROOM)
+        return true;
+    memset(index_now(skeletons), 0, (skeletons->mask + 1) * sizeof *skeletons->index);
+    skeletons->arena.used = 8;
+    skeletons->count = 0;
+    skeletons->era++;
+    return false;
+}
+
+void *skeletons_take(Skeletons *skeletons, size_t bytes) {
+    void *taken = arena_take(&skeletons->arena, bytes);
+    assert(taken);
+    return taken;
+}
+
+static size_t padded(size_t size) {
+    return size < SKELETON_PADDED ? SKELETON_PADDED : size;
+}
+
+/* The place in the index that holds a packed skeleton, or the empty one where it would go. */
+static uint64_t *find(const Skeletons *skeletons, Key packed, uint64_t hash) {
+    uint64_t *index = index_now(skeletons);
+    for (size_t at = hash >> 32 & skeletons->mask;; at = (at + 1) & skeletons->mask) {
+        if (!index[at])
+            return &index[at];
+        const Skeleton *skeleton = (const void *)(skeletons->arena.bytes + (uint32_t)index[at]);
+        if (index[at] >> 32 == hash >> 32 &&
+            key_equal(packed, (Key){skeleton->bytes, skeleton->size}))
+            return &index[at];
+    }
+}
+
+Skeleton *skeletons_intern(Skeletons *skeletons, const Form *form) {
+    uint64_t hash = XXH3_64bits(form->bytes, form->size);
+    uint64_t *place = find(skeletons, (Key){form->bytes, form->size}, hash);
+    if (*place)
+        return (Skeleton *)(skeletons->arena.bytes + (uint32_t)*place);
+    size_t listed = form->symmetries.count > SYMMETRIES_MAX ? 0 : form->symmetries.count;
+    *place = hash >> 32 << 32 | skeletons->arena.used;
+    skeletons->count++;
+    Skeleton *skeleton =
+        skeletons_take(skeletons, sizeof *skeleton + padded(form->size) + listed * form->slots);
+    *skeleton = (Skeleton){.size = (uint16_t)form->size,
+                           .slots = (uint8_t)form->slots,
+                           .symmetries = (uint8_t)form->symmetries.count};
+    memset(skeleton->bytes, 0, SKELETON_PADDED);
+    memcpy(skeleton->bytes, form->bytes, form->size);
+    if (listed)
+        memcpy(skeleton->bytes + padded(form->size), form->symmetries.images, listed * form->slots);
+    return skeleton;
+}
+
+Skeleton *skeletons_of_key(Skeletons *skeletons, Key key) {
+    Key packed = {key.bytes, pack_skeleton_size(key)};
+    uint64_t *place = find(skeletons, packed, XXH3_64bits(packed.bytes, packed.size));
+    if (*place)
+        return (Skeleton *)(skeletons->arena.bytes + (uint32_t)*place);
+    /* Only a walk finds the symmetries. */
+    Land land;
+    Form form;
+    (void)key_to_land(key, &land);
+    canon_skeleton(&land, &form);
+    return skeletons_intern(skeletons, &form);
+}
+
+void skeleton_order_counts(const Skeleton *skeleton, uint8_t *bytes) {
+    if (skeleton->symmetries <= SYMMETRIES_MAX) {
+        symmetries_least(skeleton->bytes + padded(skeleton->size), skeleton->symmetries,
+                         skeleton->slots, bytes + skeleton->size);
+        return;
+    }
+    Land land;
+    Form form;
+    (void)key_to_land((Key){bytes, (size_t)skeleton->size + skeleton->slots}, &land);
+    Key key = canon_key(&land, &form);
+    memcpy(bytes, key.bytes, key.size);
+}

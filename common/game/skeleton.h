@@ -1,0 +1,45 @@
+/* A cache of canonical skeletons, each held once, with room for what others work out about them.
+ * When it is full it forgets everything at once. */
+#ifndef SPROUTS_GAME_SKELETON_H
+#define SPROUTS_GAME_SKELETON_H
+
+#include "base/arena.h"
+#include "game/canon.h"
+
+/* A skeleton's bytes are followed by zeros up to this length at least, so that short keys can be
+ * copied in whole words. */
+enum { SKELETON_PADDED = 24 };
+
+typedef struct {
+    uint32_t *moves; /* the mover's */
+    void *note;      /* the search's; from skeletons_take() */
+    uint32_t hint;   /* the curve that last stopped a visit */
+    uint16_t size;
+    uint8_t slots;
+    uint8_t symmetries; /* as Symmetries.count; the permutations follow the padded bytes */
+    uint8_t bytes[];
+} Skeleton;
+
+typedef struct {
+    Arena arena;
+    uint64_t *index; /* open addressing: 32 bits of hash, then a place in the arena */
+    size_t count, mask, index_size;
+    uint64_t era; /* how often it has forgotten; pointers of an earlier era are dead */
+} Skeletons;
+
+Skeletons skeletons_create(size_t memory);
+void skeletons_destroy(Skeletons *skeletons);
+
+/* Makes room for `bytes` more, and for a few skeletons of any size with their notes, by forgetting
+ * everything if need be. Returns whether it kept what it had. */
+bool skeletons_reserve(Skeletons *skeletons, size_t bytes);
+
+/* These take from the room reserved. */
+Skeleton *skeletons_intern(Skeletons *skeletons, const Form *form);
+Skeleton *skeletons_of_key(Skeletons *skeletons, Key key);
+void *skeletons_take(Skeletons *skeletons, size_t bytes);
+
+/* Turns a skeleton's bytes followed by its counts, in any of their orders, into the land's key. */
+void skeleton_order_counts(const Skeleton *skeleton, uint8_t *bytes);
+
+#endif
