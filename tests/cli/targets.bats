@@ -1,0 +1,87 @@
+#!/usr/bin/env bats
+# Targets in arguments and files, as `show` reads them.
+
+load helpers
+
+# refused TARGET CAUSE
+refused() {
+    expect 2 sprouts show 3 "$1"
+    assert_contains "$stderr" "$2"
+    assert_equal "$output" ""
+}
+
+@test "digits alone are spots, and with a dot a position" {
+    expect 0 sprouts show 12 12. 2-4 12 --json
+    assert_json .input "12 12. 2 3 4 12"
+    assert_json .position "0*12 12. 0*2 0*3 0*4 0*12"
+    assert_json .lives "36 3 6 9 12 36"
+}
+
+@test "every spelling of a position has one form, which is valid input" {
+    expect 0 sprouts show --json '0*2.AB|0.AB' '0.0.AB.}0.AB.}]!' 'YX.0 / 0.XY.0' '0.3.AB|0*2.BA+2'
+    form=$(jq -r .position <<<"${lines[0]}")
+    assert_json .position "$form $form $form $form"
+    expect 0 sprouts show --json "$form" 1 '!'
+    assert_json .position "$form 0. !"
+}
+
+@test "show counts lands, regions and lives, and keeps equal lands" {
+    expect 0 sprouts show '0*4.A|0*4.A+0*3+0*3' --json
+    assert_json '[.lives, .regions, ([.lands[].lives] | sort)]' '[43,4,[9,9,25]]'
+    expect 0 sprouts show 5
+    assert_equal "$output" "5 spots: 0*5 (1 land, 1 region, 15 lives)"
+}
+
+@test "bad targets are refused with the column and cause, before any result" {
+    refused 0 "at least 1 spot"
+    refused 251 "limit of 250"
+    refused 1-99999999999999999999 "column 3: 99999999999999999999 spots is more than the limit"
+    refused 9-3 "write 3-9"
+    refused 3- "column 3: a range needs"
+    refused -3 "column 1: a range needs"
+    refused 1-3x "column 4"
+    refused '11 12' "several numbers"
+    refused '' "empty"
+    refused '0*2.A?|A' "column 6"
+    expect 2 sprouts show
+    assert_contains "$stderr" "no target"
+}
+
+@test "files read the same however they were saved" {
+    printf '%s\n' '# openings' 3 '' '4-5  # a range' '0*2.AB|0.AB' 12. >clean.txt
+    expect 0 sprouts show --file clean.txt --json
+    assert_json .lives "9 12 15 11 3"
+    clean=$output
+    sed 's/$/\r/' clean.txt >crlf.txt
+    tr '\n' '\r' <clean.txt >cr.txt
+    sed 's/.*/ \t& /' clean.txt >spaces.txt
+    head -c -1 clean.txt >unended.txt
+    printf '\xef\xbb\xbf' | cat - crlf.txt >marked.txt
+    for encoding in UTF-16 UTF-16LE UTF-16BE; do
+        iconv -f UTF-8 -t "$encoding" crlf.txt >"$encoding.txt"
+    done
+    for file in *.txt; do
+        expect 0 sprouts show --file - --json <"$file"
+        assert_equal "$output" "$clean"
+    done
+}
+
+@test "arguments come first, then each file" {
+    echo 2 >a
+    echo 3 >b
+    expect 0 sprouts show --file a 1 --file b --json
+    assert_json .input "1 2 3"
+}
+
+@test "a fault in a file has its name, line and column" {
+    printf '3\n\n  0*2.A?|A\n' >targets.txt
+    expect 2 sprouts show --file targets.txt
+    assert_contains "$stderr" "targets.txt:3:8: "
+    assert_equal "$output" ""
+    expect 2 sprouts show --file .
+    assert_contains "$stderr" "Is a directory"
+    expect 2 sprouts show --file /dev/zero
+    assert_contains "$stderr" "/dev/zero:1:1: a NUL byte"
+    expect 2 bash -c "yes 1a1a. | tr -d '\n' | sprouts show --file -"
+    assert_contains "$stderr" "standard input:1: the line is longer"
+}
