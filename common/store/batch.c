@@ -53,9 +53,17 @@ void batch_sort(Batch *batch) {
         qsort_r(batch->items, batch->count, sizeof *batch->items, compare_items, batch);
 }
 
+/* Entries are mostly taken in sorted order, which is no order in memory. */
+static Bytes read_item(const Batch *batch, size_t index, Entry *entry) {
+    enum { AHEAD = 4 };
+    if (index + AHEAD < batch->count)
+        __builtin_prefetch(batch->entries.bytes + batch->items[index + AHEAD].offset);
+    return read_at(batch, batch->items[index].offset, entry);
+}
+
 Entry batch_entry(const Batch *batch, size_t index) {
     Entry entry;
-    read_at(batch, batch->items[index].offset, &entry);
+    read_item(batch, index, &entry);
     return entry;
 }
 
@@ -80,7 +88,7 @@ bool batch_find(const Batch *batch, Entry *entry) {
 
 Bytes batch_flat(const Batch *batch, size_t index) {
     Entry entry;
-    return read_at(batch, batch->items[index].offset, &entry);
+    return read_item(batch, index, &entry);
 }
 
 size_t batch_bytes(const Batch *batch) {

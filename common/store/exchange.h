@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <stdio.h>
 
+#include "base/lines.h"
 #include "store/store.h"
 
 typedef struct {
@@ -26,6 +27,10 @@ typedef struct {
  * `path`. They are taken on trust. */
 bool exchange_import(const char *path, const char *const *files, size_t count,
                      const ImportWatcher *watcher, ExchangeReport *report, Error *error);
+
+/* Reads a line "land nimber" into an empty position, which the caller frees whatever the result.
+ * It stays empty for a land that has no move. */
+bool exchange_parse_line(const Line *line, Position *position, uint8_t *nimber, Error *error);
 
 /* Writes the exact nimbers of normal play as a .spr file, and counts them. */
 bool exchange_export(Store *store, FILE *stream, uint64_t *lines, Error *error);

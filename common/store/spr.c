@@ -74,8 +74,7 @@ static bool parse_nimber(const Line *line, size_t at, uint8_t *nimber, Error *er
                     words_excerpt(line->text + at, line->length - at, excerpt));
 }
 
-/* Gives a position of one land, or of none for one that has no move. */
-static bool parse_line(const Line *line, Position *position, uint8_t *nimber, Error *error) {
+bool exchange_parse_line(const Line *line, Position *position, uint8_t *nimber, Error *error) {
     size_t length = strcspn(line->text, " \t");
     size_t at = length + strspn(line->text + length, " \t");
     if (at == line->length)
@@ -96,7 +95,7 @@ static bool read_line(Import *import, Lines *lines, const Line *line, const char
     Position position = {0};
     uint8_t nimber = 0;
     bool going = true;
-    if (!parse_line(line, &position, &nimber, error)) {
+    if (!exchange_parse_line(line, &position, &nimber, error)) {
         lines_locate(lines, error);
         if (import->bad++ < BAD_LINES_SHOWN)
             import->watcher->bad_line(import->watcher->context, error);
