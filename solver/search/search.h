@@ -26,6 +26,15 @@ typedef struct {
 
 #define PROOF_NEVER 1e30F
 
+/* What a benchmark can switch off, to measure its worth. */
+enum {
+    TECHNIQUE_NET = 1,
+    TECHNIQUE_SHADOW = 2,
+    TECHNIQUE_LADDER = 4,
+    TECHNIQUE_LAZY = 8,
+    TECHNIQUE_VECTORS = 16,
+};
+
 typedef struct {
     Rules rules;
     Table *table;           /* may be shared; NULL for a private one within `memory` */
@@ -37,6 +46,7 @@ typedef struct {
      * search_fact(), search_add_fact(), search_expansions() and search_save_frontier(). */
     bool (*poll)(void *context);
     void *context;
+    unsigned without; /* TECHNIQUE_ bits */
 } SearchSetup;
 
 enum { SEARCH_MEMORY_MIN = 8 << 20 };
@@ -50,6 +60,10 @@ void search_destroy(Search *search);
  * A later call goes on where it left off. On return, search_fact() has the outcome if it was
  * reached, and `proof` the couple's numbers. False only on an error, such as a contradiction. */
 bool search_run(Search *search, Couple couple, uint64_t budget, Proof *proof, Error *error);
+
+/* The same, but it also returns once one of the couple's numbers reaches its `limit`. */
+bool search_run_within(Search *search, Couple couple, uint64_t budget, Proof limit, Proof *proof,
+                       Error *error);
 
 uint64_t search_expansions(const Search *search);
 

@@ -1,0 +1,88 @@
+#include "search/branch.h"
+
+#include "search/tuning.h"
+
+Proof part_proof(const Part *part, unsigned heap, const Numbers *numbers) {
+    const Proof *searched = numbers_get(numbers, part->hash, heap);
+    if (searched)
+        return *searched;
+    float chances[GUESSES];
+    estimate_chances(&part->estimate, part->fact, chances);
+    return estimate_proof(part->estimate.size, heap < GUESSES ? chances[heap] : 0);
+}
+
+unsigned part_guess(const Part *part, const Numbers *numbers, Proof *proof) {
+    float chances[GUESSES];
+    estimate_chances(&part->estimate, part->fact, chances);
+    unsigned open = ~part->fact.excluded;
+    unsigned best = open ? (unsigned)__builtin_ctz(open) : NIMBER_LIMIT - 1;
+    /* A higher heap needs all lower ones refuted too, so it must be clearly likelier. */
+    for (unsigned k = best + 1; k < GUESSES; k++)
+        best = chances[k] > chances[best] * HIGHER_HEAP ? k : best;
+    *proof = part_proof(part, best, numbers);
+    return best;
+}
+
+/* The chance that the open parts' nimbers add up to `heap`. */
+static float chance_of_sum(const Part *const *open, unsigned count, unsigned heap) {
+    if (heap >= GUESSES)
+        return 0;
+    float chances[GUESSES];
+    estimate_chances(&open[0]->estimate, open[0]->fact, chances);
+    if (count == 1)
+        return chances[heap];
+    float total = 0;
+    float others[GUESSES];
+    if (count == 2)
+        estimate_chances(&open[1]->estimate, open[1]->fact, others);
+    for (unsigned k = 0; k < GUESSES; k++)
+        total += chances[k] *
+                 (count == 2 ? others[heap ^ k] : chance_of_sum(open + 1, count - 1, heap ^ k));
+    return total;
+}
+
+/* Two or more parts are open: the nimbers of all but the largest come first. */
+static void weigh_sum(Branch *branch, const Part *const *open, unsigned count, unsigned heap,
+                      const Numbers *numbers) {
+    float cost = 0;
+    unsigned likely = heap;
+    for (unsigned i = count - 1; i-- > 0;) {
+        branch->next = (uint8_t)(open[i] - branch->parts);
+        branch->next_heap = (uint8_t)part_guess(open[i], numbers, &branch->next_proof);
+        cost += NIMBER_COST * branch->next_proof.loss;
+        likely ^= branch->next_heap;
+    }
+    const Part *largest = open[count - 1];
+    const Proof *searched = numbers_get(numbers, largest->hash, likely);
+    Proof rest = searched
+                     ? *searched
+                     : estimate_proof(largest->estimate.size, chance_of_sum(open, count, heap));
+    if (fact_outcome(largest->fact, likely) == OUTCOME_WIN)
+        rest.win = 0;
+    branch->proof = (Proof){cost + rest.win, cost + rest.loss};
+    branch->last = false;
+}
+
+Outcome branch_weigh(Branch *branch, const Numbers *numbers) {
+    const Part *open[UINT8_MAX];
+    unsigned count = 0;
+    unsigned heap = branch->heap;
+    for (const Part *part = branch->parts; part < branch->parts + branch->count; part++) {
+        heap ^= part->fact.nimber;
+        open[count] = part;
+        count += !part->fact.exact;
+    }
+    if (!count)
+        return heap ? OUTCOME_WIN : OUTCOME_LOSS;
+    if (count > 1) {
+        weigh_sum(branch, open, count, heap, numbers);
+        return OUTCOME_UNKNOWN;
+    }
+    if (fact_outcome(open[0]->fact, heap) == OUTCOME_WIN)
+        return OUTCOME_WIN;
+    branch->next = (uint8_t)(open[0] - branch->parts);
+    branch->next_heap = (uint8_t)heap;
+    branch->last = true;
+    branch->proof = branch->next_proof = part_proof(open[0], heap, numbers);
+    return OUTCOME_UNKNOWN;
+}

@@ -1,0 +1,250 @@
+/* Depth-first proof-number search over couples (Nagai, 2002; Lemoine and Viennot, arXiv 1008.2320;
+ * Cizek, Balko and Schmid, arXiv 2511.10339). Only learn() makes facts, and it is called in three
+ * places, each on facts alone: proof numbers just choose what to look at next. */
+#include "base/alloc.h"
+#include "search/state.h"
+#include "search/tuning.h"
+
+enum { POLL_TICKS = 1024, EXPANSION_TICKS = 16 };
+
+/* Keeps sums of open numbers apart from PROOF_NEVER. */
+static const float PROOF_MOST = 1e28F;
+
+/* A couple being searched. Its open children are the branches from `first` to the stack's top. */
+typedef struct {
+    Part *part;
+    unsigned heap;
+    Node *node;
+    size_t first;
+    uint64_t began; /* in expansions */
+} Frame;
+
+static float least(float a, float b) {
+    return a < b ? a : b;
+}
+
+static void fail(Search *search) {
+    search->failed = search->stopped = true;
+}
+
+static uint8_t cost_of(const Search *search, const Frame *frame) {
+    return fact_cost(search->expansions - frame->began + (frame->node ? frame->node->work : 0));
+}
+
+static void learn(Search *search, const Frame *frame, Fact fact) {
+    Part *part = frame->part;
+    fact.cost = cost_of(search, frame);
+    /* What the table has forgotten goes back in with the news. */
+    Fact both = part->fact;
+    if (fact_merge(&both, fact) == FACT_CONTRADICTS) {
+        both = part->fact;
+        (void)search_merge(search, part, &both, search->error);
+        both = fact;
+    }
+    FactMerge merged = search_merge(search, part, &both, search->error);
+    if (merged == FACT_CONTRADICTS) {
+        fail(search);
+        return;
+    }
+    part->fact = both;
+    if (merged == FACT_GREW && search->setup.learned)
+        search->setup.learned(search->setup.context, part_key(part), both);
+}
+
+static void refresh(const Search *search, Part *part) {
+    if (!part->fact.exact)
+        (void)fact_merge(&part->fact, table_get(search->table, &part->label, part->hash));
+}
+
+static bool is_open(const Frame *frame) {
+    return fact_outcome(frame->part->fact, frame->heap) == OUTCOME_UNKNOWN;
+}
+
+/* Finds or makes the frame's node. There is none if a known child settles the couple. */
+static void open_node(Search *search, Frame *frame) {
+    frame->node = nodes_find(&search->nodes, frame->part);
+    if (!frame->node) {
+        uint32_t reached;
+        search->expansions++;
+        search->ticks += EXPANSION_TICKS;
+        if (!search->expander->expand(search->expander, frame->part, frame->heap, &search->nodes,
+                                      &frame->node, &reached, search->error)) {
+            fail(search);
+        } else if (reached & ~frame->part->fact.excluded) {
+            /* A land's nimber is that of none of its children. */
+            learn(search, frame, (Fact){.excluded = reached});
+        }
+    } else if (frame->node->reached & ~frame->part->fact.excluded) {
+        learn(search, frame, (Fact){.excluded = frame->node->reached});
+    }
+}
+
+static void list_branches(Search *search, const Frame *frame) {
+    Node *node = frame->node;
+    search->branches = alloc_reserve(search->branches, &search->branch_capacity,
+                                     frame->first + node->count + frame->heap, sizeof(Branch));
+    Branch *branch = search->branches + frame->first;
+    for (Part *part = node->parts; part < node->parts + node->count; part += part->parts)
+        *branch++ = (Branch){
+            .parts = part, .count = part->parts, .heap = (uint8_t)(part->heap ^ frame->heap)};
+    for (unsigned lower = 0; lower < frame->heap; lower++)
+        *branch++ = (Branch){.parts = frame->part, .count = 1, .heap = (uint8_t)lower};
+    search->branch_count = (size_t)(branch - search->branches);
+}
+
+/* Weighs the branches from `from` to `end` anew, and drops those that are wins. The couple is a
+ * win once one is a loss, and a loss once none is left. `look` asks the table first. */
+static void weigh(Search *search, const Frame *frame, size_t from, size_t end, bool look) {
+    for (size_t i = end; i-- > from && is_open(frame);) {
+        Branch *branch = &search->branches[i];
+        Outcome outcome = OUTCOME_UNKNOWN;
+        if (branch->count == 1)
+            outcome = fact_outcome(branch->parts->fact, branch->heap);
+        if (outcome == OUTCOME_UNKNOWN) {
+            for (unsigned p = 0; look && p < branch->count; p++)
+                refresh(search, &branch->parts[p]);
+            outcome = branch_weigh(branch, &search->numbers);
+        }
+        if (outcome == OUTCOME_LOSS) {
+            learn(search, frame, (Fact){.excluded = 1U << frame->heap});
+            return;
+        }
+        if (outcome == OUTCOME_WIN)
+            *branch = search->branches[--search->branch_count];
+    }
+    if (search->branch_count == frame->first && is_open(frame))
+        learn(search, frame, (Fact){.exact = true, .nimber = (uint8_t)frame->heap});
+}
+
+/* Expands a couple if need be, and lists its open children. False if that leaves nothing to do. */
+static bool enter(Search *search, Frame *frame, Part *part, unsigned heap) {
+    *frame = (Frame){part, heap, NULL, search->branch_count, search->expansions};
+    refresh(search, part);
+    if (!is_open(frame))
+        return false;
+    open_node(search, frame);
+    if (search->failed || !is_open(frame))
+        return false;
+    list_branches(search, frame);
+    weigh(search, frame, frame->first, search->branch_count, search->expansions == frame->began);
+    return !search->failed && is_open(frame);
+}
+
+static void leave(Search *search, const Frame *frame, bool again) {
+    search->branch_count = frame->first;
+    if (!is_open(frame))
+        numbers_drop(&search->numbers, frame->part->hash, frame->heap);
+    if (!frame->node)
+        return;
+    if (frame->node->holds == 1)
+        frame->node->work += search->expansions - frame->began;
+    nodes_release(&search->nodes, frame->node,
+                  is_open(frame) || (again && !frame->part->fact.exact));
+}
+
+typedef struct {
+    Proof proof;
+    size_t best;  /* the branch that is cheapest to prove a loss */
+    float second; /* the cost of the next cheapest */
+} Choice;
+
+static Choice choose(const Search *search, const Frame *frame) {
+    Choice choice = {{PROOF_NEVER, 0}, frame->first, PROOF_NEVER};
+    for (size_t i = frame->first; i < search->branch_count; i++) {
+        Proof proof = search->branches[i].proof;
+        choice.proof.loss += proof.win;
+        choice.second =
+            least(choice.second, proof.loss < choice.proof.win ? choice.proof.win : proof.loss);
+        if (proof.loss < choice.proof.win) {
+            choice.proof.win = proof.loss;
+            choice.best = i;
+        }
+    }
+    choice.proof =
+        (Proof){least(choice.proof.win, PROOF_MOST), least(choice.proof.loss, PROOF_MOST)};
+    return choice;
+}
+
+/* How far the best branch's couple may be searched before the choice could change. */
+static Proof limit_of(const Branch *branch, const Choice *choice, Proof limit) {
+    Proof slack = {limit.loss - choice->proof.loss,
+                   least(limit.win, choice->second * PATIENCE) - choice->proof.win};
+    if (branch->last)
+        return (Proof){branch->next_proof.win + slack.win, branch->next_proof.loss + slack.loss};
+    return (Proof){PROOF_NEVER,
+                   branch->next_proof.loss + least(slack.win, slack.loss) / NIMBER_COST};
+}
+
+static bool keep_going(Search *search) {
+    if (++search->ticks >= POLL_TICKS) {
+        search->ticks = 0;
+        if (search->setup.poll && !search->setup.poll(search->setup.context))
+            search->stopped = true;
+    }
+    search->stopped |= search->expansions >= search->deadline;
+    return !search->stopped;
+}
+
+/* Searches the best branch again and again, and returns the couple's last numbers. */
+static Proof deepen(Search *search, const Frame *frame, Proof limit) {
+    uint64_t looked = search->expansions;
+    /* Rounding, or numbers that were forgotten, could send the search down the same branch for
+     * ever with nothing to show. Its limits then widen until it gets somewhere. */
+    float widening = 1;
+    for (;;) {
+        Choice choice = choose(search, frame);
+        if (choice.proof.win >= limit.win || choice.proof.loss >= limit.loss || !keep_going(search))
+            return choice.proof;
+        Branch branch = search->branches[choice.best];
+        Proof inner = limit_of(&branch, &choice, limit);
+        uint64_t before = search->expansions;
+        size_t count = search->branch_count;
+        dfpn_search(search, &branch.parts[branch.next], branch.next_heap,
+                    (Proof){inner.win * widening, inner.loss * widening},
+                    !branch.last || branch.parts == frame->part);
+        /* Other branches may have been settled by another path, or by another worker. Looking
+         * costs little beside the work since the last look. */
+        if (search->expansions - looked > (count - frame->first) / 4) {
+            looked = search->expansions;
+            refresh(search, frame->part);
+            weigh(search, frame, frame->first, count, true);
+        } else {
+            weigh(search, frame, choice.best, choice.best + 1, false);
+        }
+        if (search->failed || !is_open(frame))
+            return choice.proof;
+        bool idle = search->expansions == before && search->branch_count == count &&
+                    search->branches[choice.best].proof.loss <= branch.proof.loss;
+        widening = idle ? widening * 1.25F : 1;
+    }
+}
+
+void dfpn_search(Search *search, Part *part, unsigned heap, Proof limit, bool again) {
+    Frame frame;
+    if (enter(search, &frame, part, heap)) {
+        Proof proof = deepen(search, &frame, limit);
+        if (is_open(&frame))
+            numbers_set(&search->numbers, part->hash, heap, proof, cost_of(search, &frame));
+    }
+    leave(search, &frame, again);
+}
+
+static void visit_branch(const Branch *branch, ChildVisitor *visit, void *context) {
+    Key keys[UINT8_MAX];
+    Child child = {.keys = keys, .heap = branch->heap, .proof = branch->proof};
+    for (const Part *part = branch->parts; part < branch->parts + branch->count; part++) {
+        child.heap ^= part->fact.nimber;
+        if (!part->fact.exact)
+            keys[child.count++] = part_key(part);
+    }
+    visit(context, &child);
+}
+
+void dfpn_children(Search *search, Part *part, unsigned heap, ChildVisitor *visit, void *context) {
+    Frame frame;
+    if (enter(search, &frame, part, heap)) {
+        for (size_t i = frame.first; i < search->branch_count; i++)
+            visit_branch(&search->branches[i], visit, context);
+    }
+    leave(search, &frame, true);
+}

@@ -1,0 +1,16 @@
+/* The ladder: cheaper positions to solve before a target. Their facts are parts of its proof, or
+ * shadows of them. */
+#ifndef SPROUTS_SEARCH_LADDER_H
+#define SPROUTS_SEARCH_LADDER_H
+
+#include "game/position.h"
+
+typedef struct {
+    size_t count;
+    Position *rungs; /* cheapest first; the target is not among them */
+} Ladder;
+
+Ladder ladder_build(const Position *target);
+void ladder_free(Ladder *ladder);
+
+#endif

@@ -1,0 +1,141 @@
+#include "search/plan.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "game/notation.h"
+#include "search/ladder.h"
+#include "search/state.h"
+
+/* A position being solved, with copies of its lands' facts, as the table may forget them. */
+typedef struct {
+    const Position *position;
+    Fact *facts;
+} Goal;
+
+struct Plan {
+    Search *search;
+    bool nimber;
+    Goal target, rung;
+    Ladder ladder;
+    size_t climbed; /* rungs done */
+    char name[64];
+};
+
+static void goal_set(Goal *goal, const Position *position) {
+    free(goal->facts);
+    *goal = (Goal){position, alloc_zeroed(position->count, sizeof(Fact))};
+}
+
+static Fact goal_fact(void *context, Key land) {
+    const Goal *goal = context;
+    size_t i = 0;
+    while (i < goal->position->count && !key_equal(goal->position->lands[i], land))
+        i++;
+    return i < goal->position->count ? goal->facts[i] : (Fact){0};
+}
+
+static Answer goal_answer(Goal *goal, Search *search) {
+    for (size_t i = 0; i < goal->position->count; i++)
+        (void)fact_merge(&goal->facts[i], search_fact(search, goal->position->lands[i]));
+    return answer_position(goal->position, search->setup.rules, goal_fact, goal);
+}
+
+/* The next couple of an open goal: the nimbers of its lands, smallest first, but for an outcome
+ * the largest need only be tried against the others' sum. */
+static Couple goal_couple(const Goal *goal, Search *search, bool nimber) {
+    const Position *position = goal->position;
+    size_t smallest = 0;
+    float least = PROOF_NEVER;
+    unsigned open = 0;
+    unsigned heap = 0;
+    for (size_t i = 0; i < position->count; i++) {
+        if (i + 1 < position->count && key_equal(position->lands[i], position->lands[i + 1])) {
+            i++;
+            continue;
+        }
+        heap ^= goal->facts[i].nimber;
+        if (goal->facts[i].exact)
+            continue;
+        float size = search->expander->estimate(search->expander, position->lands[i]).size;
+        if (!open++ || size < least) {
+            least = size;
+            smallest = i;
+        }
+    }
+    Key land = position->lands[smallest];
+    if (open == 1 && !nimber)
+        return (Couple){land, heap};
+    Error ignored; /* a contradiction shows again when the couple is searched */
+    (void)search_add_fact(search, land, goal->facts[smallest], &ignored);
+    return search_nimber_guess(search, land);
+}
+
+Plan *plan_create(Search *search, const Position *target, bool nimber) {
+    Plan *plan = alloc_zeroed(1, sizeof *plan);
+    plan->search = search;
+    plan->nimber = nimber;
+    goal_set(&plan->target, target);
+    if (!(search->setup.without & TECHNIQUE_LADDER))
+        plan->ladder = ladder_build(target);
+    return plan;
+}
+
+void plan_destroy(Plan *plan) {
+    if (!plan)
+        return;
+    ladder_free(&plan->ladder);
+    free(plan->target.facts);
+    free(plan->rung.facts);
+    free(plan);
+}
+
+Answer plan_answer(Plan *plan) {
+    return goal_answer(&plan->target, plan->search);
+}
+
+static void name_step(Plan *plan, const Position *position) {
+    unsigned spots = position->count == 1 ? position_start_spots(position->lands[0]) : 0;
+    char *text = notation_write(position);
+    if (spots)
+        (void)snprintf(plan->name, sizeof plan->name, "%u spot%s", spots, spots == 1 ? "" : "s");
+    else
+        (void)snprintf(plan->name, sizeof plan->name, "%.40s%s", text,
+                       strlen(text) > 40 ? "..." : "");
+    free(text);
+}
+
+bool plan_next(Plan *plan, Step *step) {
+    Answer answer = plan_answer(plan);
+    if (plan->nimber ? answer.nimber >= 0 : answer.outcome != OUTCOME_UNKNOWN)
+        return false;
+    for (; plan->climbed < plan->ladder.count; plan->climbed++) {
+        const Position *rung = &plan->ladder.rungs[plan->climbed];
+        if (plan->rung.position != rung)
+            goal_set(&plan->rung, rung);
+        if (goal_answer(&plan->rung, plan->search).outcome == OUTCOME_UNKNOWN)
+            break;
+    }
+    bool ladder = plan->climbed < plan->ladder.count;
+    const Goal *goal = ladder ? &plan->rung : &plan->target;
+    name_step(plan, goal->position);
+    *step = (Step){goal_couple(goal, plan->search, plan->nimber && !ladder), ladder, UINT64_MAX,
+                   plan->name};
+    return true;
+}
+
+bool plan_run(Plan *plan, uint64_t budget, Error *error) {
+    Search *search = plan->search;
+    uint64_t began = search->expansions;
+    for (Step step; search->expansions - began < budget && plan_next(plan, &step);) {
+        uint64_t left = budget - (search->expansions - began);
+        Proof proof;
+        if (!search_run(search, step.couple, left < step.budget ? left : step.budget, &proof,
+                        error))
+            return false;
+        if (search->stopped && search->expansions < search->deadline)
+            break;
+    }
+    return true;
+}

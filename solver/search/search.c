@@ -1,0 +1,157 @@
+#include "search/search.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "game/notation.h"
+#include "search/state.h"
+
+/* More than these buys little, and memory that is never touched costs no time. */
+static const size_t SKELETON_MEMORY_MAX = (size_t)256 << 20;
+static const size_t NODE_MEMORY_MAX = (size_t)256 << 20;
+
+static size_t at_most(size_t value, size_t limit) {
+    return value < limit ? value : limit;
+}
+
+Search *search_create(const SearchSetup *setup) {
+    Search *search = alloc_zeroed(1, sizeof *search);
+    search->setup = *setup;
+    search->table = setup->table;
+    /* In sixteenths; one is left for the stack of branches and the expansion under way. */
+    size_t share = setup->memory / (setup->table ? 16 : 32);
+    size_t skeletons = at_most(8 * share, SKELETON_MEMORY_MAX);
+    size_t nodes = at_most(6 * share, NODE_MEMORY_MAX);
+    if (!setup->table) {
+        search->own_table_bytes = setup->memory - skeletons - nodes - 2 * share;
+        search->own_table = alloc_map(search->own_table_bytes);
+        search->table = table_format(search->own_table, search->own_table_bytes);
+    }
+    search->expander = expander_create(setup, search->table, skeletons);
+    search->nodes = nodes_create(nodes);
+    search->numbers = numbers_create(share);
+    return search;
+}
+
+void search_destroy(Search *search) {
+    if (!search)
+        return;
+    search->expander->destroy(search->expander);
+    nodes_destroy(&search->nodes);
+    numbers_destroy(&search->numbers);
+    alloc_unmap(search->own_table, search->own_table_bytes);
+    free(search->branches);
+    free(search);
+}
+
+static Part part_of(Key key) {
+    Part part = {.label = label_of(key), .size = (uint16_t)key.size, .long_key = key.bytes};
+    part.hash = label_hash(&part.label);
+    return part;
+}
+
+static Part part_estimated(Search *search, Key key) {
+    Part part = part_of(key);
+    part.fact = table_get(search->table, &part.label, part.hash);
+    if (!part.fact.exact)
+        part.estimate = search->expander->estimate(search->expander, key);
+    return part;
+}
+
+static Proof proof_of(const Search *search, const Part *part, unsigned heap) {
+    switch (fact_outcome(part->fact, heap)) {
+    case OUTCOME_WIN:
+        return (Proof){0, PROOF_NEVER};
+    case OUTCOME_LOSS:
+        return (Proof){PROOF_NEVER, 0};
+    default:
+        return part_proof(part, heap, &search->numbers);
+    }
+}
+
+static void begin_run(Search *search, uint64_t budget, Error *error) {
+    search->deadline =
+        budget > UINT64_MAX - search->expansions ? UINT64_MAX : search->expansions + budget;
+    search->stopped = search->failed = false;
+    search->error = error;
+}
+
+bool search_run_within(Search *search, Couple couple, uint64_t budget, Proof limit, Proof *proof,
+                       Error *error) {
+    Part part = part_estimated(search, couple.key);
+    begin_run(search, budget, error);
+    if (budget)
+        dfpn_search(search, &part, couple.heap, limit, true);
+    *proof = proof_of(search, &part, couple.heap);
+    return !search->failed;
+}
+
+bool search_run(Search *search, Couple couple, uint64_t budget, Proof *proof, Error *error) {
+    return search_run_within(search, couple, budget, (Proof){PROOF_NEVER, PROOF_NEVER}, proof,
+                             error);
+}
+
+bool search_children(Search *search, Couple couple, ChildVisitor *visit, void *context,
+                     Error *error) {
+    Part part = part_estimated(search, couple.key);
+    begin_run(search, 0, error);
+    dfpn_children(search, &part, couple.heap, visit, context);
+    return !search->failed;
+}
+
+uint64_t search_expansions(const Search *search) {
+    return search->expansions;
+}
+
+Fact search_fact(Search *search, Key key) {
+    Part part = part_of(key);
+    return table_get(search->table, &part.label, part.hash);
+}
+
+FactMerge search_merge(Search *search, const Part *part, Fact *fact, Error *error) {
+    Fact news = *fact;
+    FactMerge merged = table_merge(search->table, &part->label, part->hash, fact);
+    if (merged == FACT_GREW)
+        search->expander->note(search->expander, part_key(part), *fact);
+    if (merged == FACT_CONTRADICTS) {
+        char land[NOTATION_LAND_SIZE];
+        char old_text[FACT_TEXT_SIZE];
+        char new_text[FACT_TEXT_SIZE];
+        notation_write_key(part_key(part), land);
+        error_set(error, STATUS_FAILURE,
+                  "two facts contradict each other: \"%s\" and \"%s\", of %s",
+                  fact_text(*fact, old_text), fact_text(news, new_text), land);
+    }
+    return merged;
+}
+
+bool search_add_fact(Search *search, Key key, Fact fact, Error *error) {
+    Part part = part_of(key);
+    return fact_is_empty(fact) || search_merge(search, &part, &fact, error) != FACT_CONTRADICTS;
+}
+
+Proof search_proof(Search *search, Couple couple) {
+    Part part = part_estimated(search, couple.key);
+    return proof_of(search, &part, couple.heap);
+}
+
+void search_advise(Search *search, Couple couple, Proof proof, uint64_t work) {
+    if (proof.win > 0 && proof.win < PROOF_NEVER && proof.loss > 0 && proof.loss < PROOF_NEVER)
+        numbers_set(&search->numbers, part_of(couple.key).hash, couple.heap, proof,
+                    fact_cost(work));
+}
+
+Couple search_nimber_guess(Search *search, Key key) {
+    Part part = part_estimated(search, key);
+    Proof proof;
+    return (Couple){key, part.fact.exact ? part.fact.nimber
+                                         : part_guess(&part, &search->numbers, &proof)};
+}
+
+size_t search_save_frontier(const Search *search, uint8_t *bytes, size_t capacity) {
+    return numbers_save(&search->numbers, bytes, capacity);
+}
+
+void search_load_frontier(Search *search, const uint8_t *bytes, size_t size) {
+    numbers_load(&search->numbers, bytes, size);
+}

@@ -1,0 +1,243 @@
+/* Children in normal play: the lands that a move leaves, where equal lands cancel and known nimbers
+ * fold into the heap. Nine wins in ten have a child that is a known loss, so children are looked up
+ * as they come, and estimated only if none is. */
+#include "search/sums.h"
+
+#include <stdlib.h>
+
+#include "game/mover.h"
+#include "game/notation.h"
+#include "search/guess.h"
+#include "search/shadow.h"
+
+enum { PARTS_MAX = 1 << 21 };
+
+/* A land of a child, until it is known whether a node is needed. */
+typedef struct {
+    Label label;
+    uint64_t hash;
+    Fact fact;
+    Skeleton *skeleton;
+    uint32_t long_key; /* a place among the long keys */
+    uint16_t size;
+    uint8_t parts, heap; /* as in Part */
+} Draft;
+
+typedef struct {
+    Expander expander;
+    Table *table;
+    Mover *mover;
+    Guesser guesser;
+    bool lazy;
+    /* The expansion under way. Drafts before `settled` have been looked up. */
+    Draft *drafts;
+    size_t settled, count, capacity;
+    uint8_t *long_keys;
+    size_t long_size, long_capacity;
+    uint32_t *seen;
+    size_t seen_capacity;
+    uint32_t wanted, reached;
+} Sums;
+
+static void destroy(Expander *expander) {
+    Sums *sums = (Sums *)expander;
+    mover_destroy(sums->mover);
+    free(sums->drafts);
+    free(sums->long_keys);
+    free(sums->seen);
+    free(sums);
+}
+
+static Estimate estimate(Expander *expander, Key key) {
+    Sums *sums = (Sums *)expander;
+    return guess_land(&sums->guesser, key, NULL);
+}
+
+static void note(Expander *expander, Key key, Fact fact) {
+    Sums *sums = (Sums *)expander;
+    if (sums->guesser.shadows)
+        shadow_note(sums->table, key, fact);
+}
+
+/* Looks up the waiting children, and keeps only their open lands. */
+static void settle(Sums *sums) {
+    Draft *kept = sums->drafts + sums->settled;
+    const Draft *end = sums->drafts + sums->count;
+    for (Draft *draft = kept; draft < end;) {
+        Draft *first = kept;
+        unsigned heap = 0;
+        for (const Draft *last = draft + draft->parts; draft < last; draft++) {
+            draft->fact = table_get(sums->table, &draft->label, draft->hash);
+            heap ^= draft->fact.nimber;
+            if (!draft->fact.exact)
+                *kept++ = *draft;
+        }
+        if (kept == first) {
+            sums->reached |= 1U << heap;
+        } else {
+            first->parts = (uint8_t)(kept - first);
+            first->heap = (uint8_t)heap;
+        }
+    }
+    sums->settled = sums->count = (size_t)(kept - sums->drafts);
+}
+
+static void draft_land(Sums *sums, Key land, Skeleton *skeleton) {
+    Draft *draft = &sums->drafts[sums->count++];
+    draft->label = label_of_padded(land);
+    draft->hash = label_hash(&draft->label);
+    table_prefetch(sums->table, draft->hash);
+    draft->skeleton = skeleton;
+    draft->size = (uint16_t)land.size;
+    if (land.size < LABEL_SIZE)
+        return;
+    draft->long_key = (uint32_t)sums->long_size;
+    sums->long_size += land.size;
+    sums->long_keys = alloc_reserve(sums->long_keys, &sums->long_capacity, sums->long_size, 1);
+    memcpy(sums->long_keys + draft->long_key, land.bytes, land.size);
+}
+
+static bool take_child(void *context, const Result *result) {
+    Sums *sums = context;
+    size_t first = sums->count;
+    if (first + MOVE_LANDS_MAX > sums->capacity)
+        sums->drafts =
+            alloc_reserve(sums->drafts, &sums->capacity, first + MOVE_LANDS_MAX, sizeof(Draft));
+    unsigned cancelled = 0;
+    for (size_t i = 0; i < result->count; i++) {
+        for (size_t j = i + 1; j < result->count && !(cancelled >> i & 1); j++) {
+            if (result->skeletons[i] == result->skeletons[j] &&
+                key_equal(result->lands[i], result->lands[j]))
+                cancelled |= 1U << i | 1U << j;
+        }
+        if (!(cancelled >> i & 1))
+            draft_land(sums, result->lands[i], result->skeletons[i]);
+    }
+    if (sums->count == first)
+        sums->reached |= 1;
+    else
+        sums->drafts[first].parts = (uint8_t)(sums->count - first);
+    if (result->last)
+        settle(sums);
+    return !(sums->lazy && sums->reached & sums->wanted) && sums->count < PARTS_MAX &&
+           sums->long_size < UINT32_MAX / 2;
+}
+
+static bool same_child(const Draft *a, const Draft *b) {
+    if (a->parts != b->parts || a->heap != b->heap)
+        return false;
+    for (unsigned i = 0; i < a->parts; i++) {
+        unsigned j = 0;
+        while (j < b->parts && !label_equal(&a[i].label, &b[j].label))
+            j++;
+        if (j == b->parts)
+            return false;
+    }
+    return true;
+}
+
+/* Drops children that came more than once. The lands of one child all differ. */
+static void drop_repeats(Sums *sums) {
+    size_t mask = 15;
+    while (mask < 2 * sums->count)
+        mask = 2 * mask + 1;
+    uint32_t *seen = sums->seen =
+        alloc_reserve(sums->seen, &sums->seen_capacity, mask + 1, sizeof *seen);
+    memset(seen, 0, (mask + 1) * sizeof *seen);
+    Draft *drafts = sums->drafts;
+    size_t kept = 0;
+    for (size_t i = 0, parts; i < sums->count; i += parts) {
+        parts = drafts[i].parts;
+        uint64_t hash = drafts[i].heap;
+        for (size_t j = 0; j < parts; j++)
+            hash += drafts[i + j].hash >> 8;
+        size_t at = hash & mask;
+        while (seen[at] && !same_child(&drafts[seen[at] - 1], &drafts[i]))
+            at = (at + 1) & mask;
+        if (seen[at])
+            continue;
+        seen[at] = (uint32_t)kept + 1;
+        for (size_t j = 0; j < parts; j++)
+            drafts[kept++] = drafts[i + j];
+    }
+    sums->count = kept;
+}
+
+/* Puts the smallest land of a child first. */
+static void sort_child(Part *child) {
+    uint8_t parts = child->parts;
+    uint8_t heap = child->heap;
+    for (unsigned i = 1; i < parts; i++) {
+        for (unsigned j = i; j && child[j].estimate.size < child[j - 1].estimate.size; j--) {
+            Part larger = child[j - 1];
+            child[j - 1] = child[j];
+            child[j] = larger;
+        }
+    }
+    child->parts = parts;
+    child->heap = heap;
+}
+
+static void fill_node(Sums *sums, Node *node, uint64_t era) {
+    uint8_t *long_keys = (uint8_t *)(node->parts + node->count);
+    if (sums->long_size)
+        memcpy(long_keys, sums->long_keys, sums->long_size);
+    for (size_t i = 0; i < node->count; i++) {
+        const Draft *draft = &sums->drafts[i];
+        Part *part = &node->parts[i];
+        *part = (Part){.label = draft->label,
+                       .fact = draft->fact,
+                       .hash = draft->hash,
+                       .size = draft->size,
+                       .parts = draft->parts,
+                       .heap = draft->heap,
+                       .long_key = draft->size < LABEL_SIZE ? NULL : long_keys + draft->long_key};
+        bool alive = sums->guesser.skeletons->era == era;
+        part->estimate = guess_land(&sums->guesser, part_key(part), alive ? draft->skeleton : NULL);
+    }
+    for (size_t i = 0; i < node->count; i += node->parts[i].parts)
+        sort_child(&node->parts[i]);
+}
+
+static bool expand(Expander *expander, const Part *key, unsigned heap, Nodes *nodes, Node **node,
+                   uint32_t *reached, Error *error) {
+    Sums *sums = (Sums *)expander;
+    sums->settled = sums->count = sums->long_size = 0;
+    sums->reached = 0;
+    sums->wanted = 1U << heap;
+    uint64_t era = sums->guesser.skeletons->era;
+    bool whole = mover_results(sums->mover, part_key(key), true, take_child, sums);
+    *reached = sums->reached;
+    *node = NULL;
+    if (sums->reached & sums->wanted)
+        return true;
+    if (!whole) {
+        char text[NOTATION_LAND_SIZE];
+        notation_write_key(part_key(key), text);
+        return error_set(error, STATUS_FAILURE,
+                         "a land is past the limit of %d moves that can be searched: %s", PARTS_MAX,
+                         text);
+    }
+    drop_repeats(sums);
+    *node = nodes_add(nodes, key, sums->count, sums->long_size);
+    (*node)->reached = sums->reached;
+    fill_node(sums, *node, era);
+    return true;
+}
+
+Expander *sums_create(const SearchSetup *setup, Table *table, size_t memory) {
+    Sums *sums = alloc_zeroed(1, sizeof *sums);
+    sums->table = table;
+    sums->lazy = !(setup->without & TECHNIQUE_LAZY);
+    sums->mover = mover_create(setup->rules, memory);
+    sums->guesser = (Guesser){.weights = setup->weights ? setup->weights : weights_builtin(),
+                              .kernel = net_kernel(0),
+                              .shadows = setup->without & TECHNIQUE_SHADOW ? NULL : table,
+                              .skeletons = mover_skeletons(sums->mover)};
+    if (setup->without & TECHNIQUE_NET)
+        sums->guesser.weights = NULL;
+    for (unsigned i = 0; setup->without & TECHNIQUE_VECTORS && net_kernel(i); i++)
+        sums->guesser.kernel = net_kernel(i);
+    sums->expander = (Expander){expand, estimate, note, destroy};
+    return &sums->expander;
+}

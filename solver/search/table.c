@@ -1,0 +1,251 @@
+/* Buckets of 14 entries. Each bucket's head holds a byte of each entry's hash, so that most misses,
+ * which are most look-ups, read 16 bytes of a small array and nothing else. Writers lock a bucket
+ * by making its version odd; readers take no lock, and try again if the version moved. */
+#include "search/table.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+
+#include "search/label.h"
+
+enum {
+    WAYS = 14,
+    LOAD = 7, /* entries a bucket, at which the table doubles: fuller ones would overflow */
+    BUCKETS_FIRST = 1024,
+    VERSION_SHIFT = 48,
+};
+
+static const uint64_t VERSION_STEP = 1ULL << VERSION_SHIFT;
+static const uint64_t LOW_BITS = 0x0101010101010101ULL;
+
+/*   words[0]: tags 0-7      words[1]: tags 8-13, then the version.      Tag 0 is a free entry. */
+typedef struct {
+    _Atomic uint64_t words[2];
+} Head;
+
+typedef struct {
+    _Atomic uint64_t label[LABEL_SIZE / 8];
+    _Atomic uint64_t fact;
+} Entry;
+
+struct Table {
+    uint64_t first_buckets, most_buckets;
+    /* Twice the number of doublings so far, and odd during one. */
+    _Atomic uint64_t phase;
+    _Alignas(64) _Atomic uint64_t count;
+    _Alignas(64) Head heads[];
+};
+
+static uint64_t load(const _Atomic uint64_t *word) {
+    return atomic_load_explicit(word, memory_order_relaxed);
+}
+
+static void store(_Atomic uint64_t *word, uint64_t value) {
+    atomic_store_explicit(word, value, memory_order_relaxed);
+}
+
+static uint64_t pack(Fact fact) {
+    return fact.excluded | (uint64_t)fact.exact << 32 | (uint64_t)fact.nimber << 40 |
+           (uint64_t)fact.cost << 48;
+}
+
+static Fact unpack(uint64_t word) {
+    return (Fact){(uint32_t)word, word >> 32 & 1, (uint8_t)(word >> 40), (uint8_t)(word >> 48)};
+}
+
+Table *table_format(void *memory, size_t bytes) {
+    Table *table = memory;
+    uint64_t buckets = (bytes - sizeof *table - 64) / (sizeof(Head) + WAYS * sizeof(Entry));
+    unsigned doublings = 0;
+    while (buckets >> doublings >= 2 * BUCKETS_FIRST)
+        doublings++;
+    table->first_buckets = buckets >> doublings & ~3ULL;
+    table->most_buckets = table->first_buckets << doublings;
+    return table;
+}
+
+Table *table_attach(void *memory) {
+    return memory;
+}
+
+size_t table_count(const Table *table) {
+    return load(&table->count);
+}
+
+size_t table_capacity(const Table *table) {
+    return table->most_buckets * WAYS;
+}
+
+/* A doubling moves an entry either nowhere or up by the old number of buckets. */
+static size_t bucket_of(const Table *table, uint64_t hash, uint64_t phase) {
+    uint64_t stripe = hash >> 8 & ((1ULL << (phase / 2)) - 1);
+    return stripe * table->first_buckets + ((hash >> 40) * table->first_buckets >> 24);
+}
+
+static Entry *entries_of(const Table *table, size_t bucket) {
+    return (Entry *)(table->heads + table->most_buckets) + bucket * WAYS;
+}
+
+static uint64_t tag_of(uint64_t hash) {
+    return (hash & 0xFF) + !(hash & 0xFF);
+}
+
+/* Bit i is set for each entry i that has the tag. */
+static unsigned match(uint64_t low, uint64_t high, uint64_t tag) {
+    unsigned ways = 0;
+    for (unsigned half = 0; half < 2; half++) {
+        uint64_t differ = (half ? high : low) ^ tag * LOW_BITS;
+        uint64_t same = ~(((differ & 0x7F * LOW_BITS) + 0x7F * LOW_BITS) | differ) >> 7 & LOW_BITS;
+        ways |= (unsigned)(same * 0x0102040810204080ULL >> 56) << 8 * half;
+    }
+    return ways & ((1U << WAYS) - 1);
+}
+
+static Label label_in(const Entry *entry) {
+    return (Label){
+        .words = {load(&entry->label[0]), load(&entry->label[1]), load(&entry->label[2])}};
+}
+
+static Entry *find(Entry *entries, unsigned ways, const Label *label) {
+    for (; ways; ways &= ways - 1) {
+        Entry *entry = &entries[__builtin_ctz(ways)];
+        Label held = label_in(entry);
+        if (label_equal(&held, label))
+            return entry;
+    }
+    return NULL;
+}
+
+void table_prefetch(const Table *table, uint64_t hash) {
+    __builtin_prefetch(&table->heads[bucket_of(table, hash, load(&table->phase))]);
+}
+
+Fact table_get(const Table *table, const Label *label, uint64_t hash) {
+    for (;; sched_yield()) {
+        uint64_t phase = atomic_load_explicit(&table->phase, memory_order_acquire);
+        size_t bucket = bucket_of(table, hash, phase);
+        const Head *head = &table->heads[bucket];
+        uint64_t high = atomic_load_explicit(&head->words[1], memory_order_acquire);
+        unsigned ways = match(load(&head->words[0]), high, tag_of(hash));
+        const Entry *entry = find(entries_of(table, bucket), ways, label);
+        uint64_t fact = entry ? load(&entry->fact) : 0;
+        atomic_thread_fence(memory_order_acquire);
+        if (!(phase & 1) && !(high & VERSION_STEP) && high == load(&head->words[1]) &&
+            phase == load(&table->phase))
+            return unpack(fact);
+    }
+}
+
+static void lock(Head *head) {
+    while (atomic_fetch_or(&head->words[1], VERSION_STEP) & VERSION_STEP)
+        sched_yield();
+    atomic_thread_fence(memory_order_release);
+}
+
+static void unlock(Head *head) {
+    atomic_store_explicit(&head->words[1], load(&head->words[1]) + VERSION_STEP,
+                          memory_order_release);
+}
+
+static void set_tag(Head *head, unsigned way, uint64_t tag) {
+    _Atomic uint64_t *word = &head->words[way / 8];
+    store(word, (load(word) & ~(0xFFULL << way % 8 * 8)) | tag << way % 8 * 8);
+}
+
+static unsigned ways_tagged(const Head *head, uint64_t tag) {
+    return match(load(&head->words[0]), load(&head->words[1]), tag);
+}
+
+static void put(Table *table, size_t bucket, unsigned way, const Label *label, uint64_t fact) {
+    Entry *entry = entries_of(table, bucket) + way;
+    for (size_t i = 0; i < LABEL_SIZE / 8; i++)
+        store(&entry->label[i], label->words[i]);
+    store(&entry->fact, fact);
+    set_tag(&table->heads[bucket], way, tag_of(label_hash(label)));
+}
+
+static void split_bucket(Table *table, size_t bucket, uint64_t phase) {
+    Head *head = &table->heads[bucket];
+    lock(head);
+    unsigned free_ways = ways_tagged(head, 0);
+    for (unsigned way = 0, moved = 0; way < WAYS; way++) {
+        if (free_ways >> way & 1)
+            continue;
+        const Entry *entry = entries_of(table, bucket) + way;
+        Label label = label_in(entry);
+        size_t home = bucket_of(table, label_hash(&label), phase);
+        if (home != bucket) {
+            put(table, home, moved++, &label, load(&entry->fact));
+            set_tag(head, way, 0);
+        }
+    }
+    unlock(head);
+}
+
+static void grow_if_due(Table *table, uint64_t phase) {
+    uint64_t buckets = table->first_buckets << (phase / 2);
+    if (load(&table->count) < buckets * LOAD || buckets == table->most_buckets ||
+        !atomic_compare_exchange_strong(&table->phase, &phase, phase + 1))
+        return;
+    for (size_t bucket = 0; bucket < buckets; bucket++)
+        split_bucket(table, bucket, phase + 2);
+    atomic_store(&table->phase, phase + 2);
+}
+
+/* The entry that is cheapest to prove again. An exact nimber settles many parents, so it counts
+ * for more than its own cost. Ties fall by `hash`, so that no way is always the one to go. */
+static unsigned cheapest(const Entry *entries, uint64_t hash) {
+    unsigned best = 0;
+    unsigned least = UINT32_MAX;
+    for (unsigned i = 0; i < WAYS; i++) {
+        unsigned way = (unsigned)((hash % WAYS + i) % WAYS);
+        Fact fact = unpack(load(&entries[way].fact));
+        unsigned worth = fact.cost + (fact.exact ? 4U : 0);
+        if (worth < least) {
+            least = worth;
+            best = way;
+        }
+    }
+    return best;
+}
+
+static FactMerge update(Table *table, const Label *label, uint64_t hash, Fact *fact, bool merge) {
+    uint64_t phase;
+    size_t bucket;
+    for (;; sched_yield()) {
+        phase = atomic_load(&table->phase);
+        if (phase & 1)
+            continue;
+        bucket = bucket_of(table, hash, phase);
+        lock(&table->heads[bucket]);
+        if (phase == atomic_load(&table->phase))
+            break;
+        unlock(&table->heads[bucket]);
+    }
+    Head *head = &table->heads[bucket];
+    Entry *entries = entries_of(table, bucket);
+    Entry *entry = find(entries, ways_tagged(head, tag_of(hash)), label);
+    Fact known = entry && merge ? unpack(load(&entry->fact)) : (Fact){0};
+    FactMerge merged = fact_merge(&known, *fact);
+    unsigned free_ways = ways_tagged(head, 0);
+    if (entry) {
+        store(&entry->fact, pack(known));
+    } else if (free_ways) {
+        put(table, bucket, (unsigned)__builtin_ctz(free_ways), label, pack(known));
+        atomic_fetch_add_explicit(&table->count, 1, memory_order_relaxed);
+    } else {
+        put(table, bucket, cheapest(entries, hash), label, pack(known));
+    }
+    unlock(head);
+    grow_if_due(table, phase);
+    *fact = known;
+    return merged;
+}
+
+FactMerge table_merge(Table *table, const Label *label, uint64_t hash, Fact *fact) {
+    return update(table, label, hash, fact, true);
+}
+
+void table_replace(Table *table, const Label *label, uint64_t hash, Fact fact) {
+    (void)update(table, label, hash, &fact, false);
+}
