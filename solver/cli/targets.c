@@ -142,6 +142,9 @@ bool targets_read(Targets *targets, const Options *options, Error *error) {
         read = add_argument(targets, options->arguments.items[i], error);
     for (size_t i = 0; read && i < options->file.count; i++)
         read = add_file(targets, options->file.items[i], error);
+    if (read && !targets->count)
+        read = error_set(error, STATUS_USAGE, "no target: --file %s holds none",
+                         options->file.items[0]);
     if (!read)
         targets_free(targets);
     return read;

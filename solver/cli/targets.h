@@ -20,9 +20,9 @@ typedef struct {
     size_t count, capacity;
 } Targets;
 
-/* Reads all of a command's targets, in order and with repeats, and refuses --nimber in misere
- * play. Giving neither an argument nor a file is an error; an empty file is not. On failure the
- * error names the file, line and column, and there is nothing to free. */
+/* Reads all of a command's targets, in order and with repeats; there must be at least one. Refuses
+ * --nimber in misere play. On failure the error names the file, line and column, and there is
+ * nothing to free. */
 bool targets_read(Targets *targets, const Options *options, Error *error);
 
 /* The same for a command that takes exactly one. */

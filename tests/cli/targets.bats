@@ -78,6 +78,9 @@ refused() {
     expect 2 sprouts show --file targets.txt
     assert_contains "$stderr" "targets.txt:3:8: "
     assert_equal "$output" ""
+    echo '# nothing' >empty.txt
+    expect 2 sprouts show --file empty.txt
+    assert_contains "$stderr" "no target: --file empty.txt"
     expect 2 sprouts show --file .
     assert_contains "$stderr" "Is a directory"
     expect 2 sprouts show --file /dev/zero

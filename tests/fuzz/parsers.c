@@ -104,7 +104,7 @@ static void fuzz_targets(const char *path, size_t size) {
     Error error;
     if (!targets_read(&targets, &options, &error))
         check_refusal(&error, size);
-    else if (targets.count)
+    else
         check_round_trip(&targets.items[targets.count - 1].position);
     targets_free(&targets);
 }
