@@ -19,7 +19,7 @@ play          libjansson-dev      header jansson.h jansson
 test          libcmocka-dev       header cmocka.h cmocka
 test          bats                program bats
 test,bench    jq                  program jq
-test          zstd                program zstd
+test,bench    zstd                program zstd
 test          procps              program pgrep
 test          groff-base          program groff
 lint          clang-format        program clang-format
@@ -27,6 +27,7 @@ lint          clang-tidy          program clang-tidy
 lint          shellcheck          program shellcheck
 fuzz          clang               program clang
 fuzz          libclang-rt-dev     fuzzer
+bench         time                program /usr/bin/time
 bench         hyperfine           program hyperfine
 bench,cluster gnuplot-nox         program gnuplot
 cluster       slurm-wlm           program slurmctld
