@@ -1,0 +1,19 @@
+/* A finished proof, as the files of this folder see it. */
+#ifndef SPROUTS_CERTIFY_CERTIFIED_H
+#define SPROUTS_CERTIFY_CERTIFIED_H
+
+#include "certify/certify.h"
+#include "certify/graph.h"
+
+struct Certified {
+    Rules rules;
+    Position target;
+    bool nimber; /* whether that was asked for */
+    Answer answer;
+    CertifyCounts counts;
+    Graph graph;
+    Node **lines; /* the nodes that have a goal in use, fewest lives first */
+    size_t line_count;
+};
+
+#endif

@@ -1,0 +1,83 @@
+#include "certify/certified.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "certify/prove.h"
+#include "certify/trim.h"
+
+/* What the proof says of a node, which may be nothing. */
+static Fact fact_in_use(const Node *node) {
+    Fact fact = {.cost = node->stored.cost};
+    for (const Goal *denial = node->denials; denial; denial = denial->next)
+        fact.excluded |= denial->uses ? 1U << denial->heap : 0;
+    if (node->exact.uses)
+        fact = (Fact){.exact = true, .nimber = node->sure.nimber, .cost = fact.cost};
+    return fact;
+}
+
+/* Children come before their parents, so the first line that fails is the one at fault. */
+static int compare_lines(const void *left, const void *right) {
+    const Node *a = *(Node *const *)left;
+    const Node *b = *(Node *const *)right;
+    return a->lives != b->lives ? a->lives - b->lives : key_compare(a->key, b->key);
+}
+
+static void list_lines(Certified *proof) {
+    proof->lines = alloc_zeroed(proof->graph.count + 1, sizeof(Node *));
+    proof->counts.losing = 0;
+    for (size_t i = 0; i < proof->graph.count; i++) {
+        Node *node = proof->graph.nodes[i];
+        if (!fact_is_empty(fact_in_use(node)))
+            proof->lines[proof->line_count++] = node;
+        proof->counts.losing += node->exact.uses > 0;
+    }
+    proof->counts.winning = proof->line_count - proof->counts.losing;
+    qsort(proof->lines, proof->line_count, sizeof(Node *), compare_lines);
+}
+
+Certified *certify_build(const CertifySetup *setup, const Position *target, bool nimber,
+                         Error *error) {
+    if (rules_misere(setup->rules)) {
+        error_set(error, STATUS_USAGE, "there are no certificates for %s play",
+                  rules_name(setup->rules));
+        return NULL;
+    }
+    Certified *proof = alloc_zeroed(1, sizeof *proof);
+    *proof = (Certified){.rules = setup->rules, .target = position_copy(target), .nimber = nimber};
+    Beliefs beliefs = beliefs_create(setup, &proof->graph, error);
+    Goal claim = {0};
+    proof->answer = prove_position(&beliefs, target, nimber, &claim);
+    proof->counts = beliefs.counts;
+    beliefs_free(&beliefs);
+    if (beliefs.failed) {
+        certify_free(proof);
+        return NULL;
+    }
+    trim_proof(&proof->graph, &claim);
+    list_lines(proof);
+    return proof;
+}
+
+void certify_free(Certified *proof) {
+    position_free(&proof->target);
+    graph_free(&proof->graph);
+    free(proof->lines);
+    free(proof);
+}
+
+Answer certify_answer(const Certified *proof) {
+    return proof->answer;
+}
+
+CertifyCounts certify_counts(const Certified *proof) {
+    return proof->counts;
+}
+
+bool certify_each(const Certified *proof, FactVisitor *visit, void *context, Error *error) {
+    for (size_t i = 0; i < proof->line_count; i++) {
+        if (!visit(context, proof->lines[i]->key, fact_in_use(proof->lines[i]), error))
+            return false;
+    }
+    return true;
+}

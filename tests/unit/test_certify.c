@@ -1,0 +1,95 @@
+/* The builder of proofs as a library: whatever it is told, it concludes the truth. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <xxhash.h>
+
+#include "certify/certify.h"
+
+enum { MEMORY = 32 << 20 };
+
+static const int START_NIMBERS[] = {0, 0, 0, 1, 1, 1};
+
+/* Gives a third of all lands an arbitrary nimber, by the seed in `context`. */
+static Fact lie(void *context, Key key) {
+    uint64_t hash = XXH3_64bits_withSeed(key.bytes, key.size, *(uint64_t *)context);
+    return hash % 3 ? (Fact){0} : (Fact){.exact = true, .nimber = (uint8_t)(hash >> 62)};
+}
+
+static void false_hints_change_no_answer(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        unsigned spots = 1 + (unsigned)seed % 5;
+        Position start = position_start(spots);
+        Error error;
+        CertifySetup setup = {.memory = MEMORY, .hint = lie, .context = &seed};
+        Certified *proof = certify_build(&setup, &start, true, &error);
+        if (!proof || certify_answer(proof).nimber != START_NIMBERS[spots])
+            fail_msg("seed %d, %u spots", (int)seed, spots);
+        certify_free(proof);
+        position_free(&start);
+    }
+}
+
+typedef struct {
+    CertifyCounts counts;
+    unsigned lives, last_spots;
+} Tally;
+
+static bool tally_fact(void *context, Key key, Fact fact, Error *error) {
+    (void)error;
+    Tally *tally = context;
+    unsigned lives = position_lives(&(Position){.count = 1, .lands = &key});
+    assert_true(lives >= tally->lives);
+    assert_false(fact_is_empty(fact));
+    tally->lives = lives;
+    tally->last_spots = position_start_spots(key);
+    tally->counts.losing += fact.exact;
+    tally->counts.winning += !fact.exact;
+    return true;
+}
+
+static void each_fact_is_visited_once_with_the_target_last(void **state) {
+    (void)state;
+    Position start = position_start(5);
+    Error error;
+    Certified *proof = certify_build(&(CertifySetup){.memory = MEMORY}, &start, false, &error);
+    assert_non_null(proof);
+    Tally tally = {0};
+    assert_true(certify_each(proof, tally_fact, &tally, &error));
+    assert_int_equal(tally.counts.losing, certify_counts(proof).losing);
+    assert_int_equal(tally.counts.winning, certify_counts(proof).winning);
+    assert_int_equal(tally.last_spots, 5);
+    certify_free(proof);
+    position_free(&start);
+}
+
+static bool stop_late(void *context, const CertifyCounts *counts, Error *error) {
+    (void)counts;
+    return --*(int *)context > 0 || error_set(error, STATUS_STOPPED, "stopped");
+}
+
+static void a_stop_at_any_poll_gives_no_proof(void **state) {
+    (void)state;
+    Position start = position_start(12);
+    for (int polls = 1; polls < 12; polls++) {
+        int left = polls;
+        Error error = {0};
+        CertifySetup setup = {.memory = MEMORY, .poll = stop_late, .context = &left};
+        assert_null(certify_build(&setup, &start, false, &error));
+        assert_int_equal(error.status, STATUS_STOPPED);
+    }
+    position_free(&start);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(false_hints_change_no_answer),
+        cmocka_unit_test(each_fact_is_visited_once_with_the_target_last),
+        cmocka_unit_test(a_stop_at_any_poll_gives_no_proof),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
