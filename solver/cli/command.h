@@ -19,7 +19,7 @@ typedef struct {
         const char *line; /* "sprouts solve 1-20" */
         const char *does; /* "the winners of 1 to 20 spots" */
     } examples[COMMAND_EXAMPLES_MAX];
-    /* It runs as the ranks of an MPI job. Only rank 0 then reads --config. */
+    /* It runs as the ranks of an MPI job. Only rank 0 then reads --config and calls run(). */
     bool parallel;
     /* `options->arguments` are those after the command's name, and `error` comes zeroed. Returns
      * the exit status. The caller prints any message in `error` unless that is STATUS_OK, and

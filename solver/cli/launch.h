@@ -2,7 +2,8 @@
 #ifndef SPROUTS_CLI_LAUNCH_H
 #define SPROUTS_CLI_LAUNCH_H
 
-#include "base/error.h"
+#include "base/options.h"
+#include "cluster/cluster.h"
 
 /* Called by main() for such a command, before it reads options or any file. On a worker rank it
  * serves the master and exits; elsewhere it returns. */
@@ -23,5 +24,10 @@ bool launch_run(unsigned jobs, const char *input, Status *status, Error *error);
 
 /* Whether this process is the rank 0 that launch_run() started. */
 bool launch_is_child(void);
+
+/* Fills in and checks what the options say of a cluster: rules, memory, weights and times. On
+ * success, launch_setup_free() releases the weights once the cluster is gone. */
+bool launch_setup(const Options *options, ClusterSetup *setup, Error *error);
+void launch_setup_free(ClusterSetup *setup);
 
 #endif

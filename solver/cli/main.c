@@ -10,6 +10,7 @@
 #include "base/version.h"
 #include "cli/command.h"
 #include "cli/help.h"
+#include "cli/launch.h"
 
 static void do_nothing(int signal_number) {
     (void)signal_number;
@@ -26,13 +27,6 @@ static void guard_streams(void) {
     struct sigaction action = {.sa_handler = do_nothing, .sa_flags = SA_RESTART};
     (void)sigaction(SIGPIPE, &action, NULL);
     (void)sigaction(SIGXFSZ, &action, NULL);
-}
-
-/* Whether a launcher started this process as a rank other than 0. */
-static bool is_worker(void) {
-    const char *rank = getenv("OMPI_COMM_WORLD_RANK");
-    rank = rank ? rank : getenv("PMIX_RANK");
-    return rank && strcmp(rank, "0") != 0;
 }
 
 static bool load_config(const Command *command, const char *accepted, Options *options,
@@ -59,14 +53,13 @@ static Status run_command(const Command *command, Options *options, Error *error
                   options->arguments.items[0]);
         return STATUS_USAGE;
     }
-    /* The file need only be on the master's host. */
-    if (!(command->parallel && is_worker()) && !load_config(command, accepted, options, error))
+    if (!load_config(command, accepted, options, error))
         return error->status;
     *error = (Error){0};
     return command->run(options, error);
 }
 
-static Status dispatch(Options *options, Error *error) {
+static Status dispatch(Options *options, bool *launched, Error *error) {
     *error = (Error){0};
     TextList *arguments = &options->arguments;
     if (options->version) {
@@ -85,6 +78,9 @@ static Status dispatch(Options *options, Error *error) {
         return STATUS_OK;
     }
     memmove(arguments->items, arguments->items + 1, --arguments->count * sizeof *arguments->items);
+    *launched = command->parallel;
+    if (*launched)
+        launch_begin();
     return run_command(command, options, error);
 }
 
@@ -107,11 +103,13 @@ int main(int argc, char **argv) {
     Options options;
     Error error = {0};
     Status status = STATUS_USAGE;
+    bool launched = false;
     if (options_parse(&options, argc, argv, &error))
-        status = dispatch(&options, &error);
+        status = dispatch(&options, &launched, &error);
     options_free(&options);
     bool written = finish_output();
     if (status != STATUS_OK && error.message[0])
         (void)fprintf(stderr, "sprouts: %s\n", error.message);
-    return (int)(written ? status : STATUS_FAILURE);
+    status = written ? status : STATUS_FAILURE;
+    return launched ? launch_end(status) : (int)status;
 }

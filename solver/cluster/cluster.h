@@ -8,7 +8,7 @@
 
 /* What a run has done so far. Its pointers are valid until the cluster's next call. */
 typedef struct {
-    const char *step; /* such as "29 spots"; empty outside cluster_solve() */
+    const char *step; /* such as "29 spots" */
     unsigned workers, busy, hosts;
     uint64_t expansions;
     const uint64_t *expansions_by_worker;
@@ -17,6 +17,7 @@ typedef struct {
     double idle_seconds;   /* summed over the workers */
     double commit_age;     /* seconds since the last commit, or since the start */
     size_t children, open; /* of the step's couple, when it was first expanded and now */
+    bool lost;             /* whether a rank has gone silent */
     Proof proof;           /* its numbers; 0 and 0 where not yet known */
 } ClusterReport;
 
@@ -37,6 +38,9 @@ typedef struct {
 } ClusterSetup;
 
 typedef struct Cluster Cluster;
+
+/* Whether the memory and the weights will do, for a run with workers or without. */
+bool cluster_check(const ClusterSetup *setup, bool workers, Error *error);
 
 /* Returns NULL on failure. From here on SIGUSR1, SIGINT and SIGTERM stop the cluster's work. */
 Cluster *cluster_create(const ClusterSetup *setup, Error *error);

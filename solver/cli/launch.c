@@ -1,0 +1,207 @@
+#include "cli/launch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "cli/tether.h"
+#include "cluster/stop.h"
+#include "cluster/team.h"
+#include "cluster/worker.h"
+
+enum { NOT_FOUND = 127, READ_SIZE = 1 << 16, WEIGHTS_SIZE_MAX = 256 << 20 };
+
+/* Open MPI's settings for one machine, unless the user has others: no search for networks, ssh or
+ * the rest of a batch allocation, and no copying between processes, which containers forbid. */
+static const char *const LOCAL_SETTINGS[][2] = {
+    {"OMPI_MCA_pml", "ob1"},
+    {"OMPI_MCA_btl", "self,vader"},
+    {"OMPI_MCA_btl_vader_single_copy_mechanism", "none"},
+    {"OMPI_MCA_oob_tcp_if_include", "lo"},
+    {"OMPI_MCA_plm", "isolated"},
+    {"OMPI_MCA_ras", "^slurm,tm,gridengine,lsf"},
+};
+
+static bool is_stray_slurm_task(void) {
+    const char *task = getenv("SLURM_PROCID");
+    return task && strcmp(task, "0") != 0;
+}
+
+void launch_begin(void) {
+    if (!transport_launched()) {
+        if (is_stray_slurm_task()) {
+            (void)fputs("sprouts: srun started several tasks without MPI; add --mpi=pmix\n",
+                        stderr);
+            exit(STATUS_USAGE);
+        }
+        return;
+    }
+    (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
+    stop_catch_signals();
+    if (transport_launched_rank() == 0) {
+        if (launch_is_child() && !tether_adopt_streams())
+            exit(STATUS_FAILURE);
+        return;
+    }
+    Error error;
+    if (!worker_serve(&error)) {
+        (void)fprintf(stderr, "sprouts: %s\n", error.message);
+        _exit(STATUS_FAILURE);
+    }
+    transport_leave(STATUS_OK);
+    exit(STATUS_OK);
+}
+
+int launch_end(Status status) {
+    /* mpirun would add a complaint of its own to any status but 0. */
+    if (launch_is_child() && tether_send_status(status))
+        status = STATUS_OK;
+    if (transport_has_peers()) {
+        if (!transport_started()) {
+            Team team = {0};
+            Error ignored;
+            (void)team_join(&team, NULL, &ignored);
+            team_leave(&team);
+        }
+        transport_leave((int)status);
+    }
+    return (int)status;
+}
+
+bool launch_needed(unsigned jobs) {
+    return jobs && !transport_launched();
+}
+
+bool launch_is_child(void) {
+    return transport_launched() && tether_is_offered();
+}
+
+static bool read_whole(const char *path, size_t limit, Packer *contents) {
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    for (size_t got = READ_SIZE; got == READ_SIZE && contents->size <= limit;) {
+        contents->bytes =
+            alloc_reserve(contents->bytes, &contents->capacity, contents->size + READ_SIZE, 1);
+        got = fread(contents->bytes + contents->size, 1, READ_SIZE, file);
+        contents->size += got;
+    }
+    int cause = contents->size > limit ? EFBIG : ferror(file) ? errno : 0;
+    (void)fclose(file);
+    errno = cause;
+    return !cause;
+}
+
+bool launch_setup(const Options *options, ClusterSetup *setup, Error *error) {
+    *setup = (ClusterSetup){.rules = options->rules,
+                            .memory = options->memory,
+                            .keep_cost = options->keep_cost,
+                            .time_limit = options->time_limit,
+                            .link_timeout = options->link_timeout};
+    if (!cluster_check(setup, options->jobs || transport_has_peers(), error))
+        return false;
+    if (!options->weights)
+        return true;
+    Packer weights = {0};
+    bool ok = read_whole(options->weights, WEIGHTS_SIZE_MAX, &weights) ||
+              error_set(error, STATUS_USAGE, "%s", strerror(errno));
+    setup->weights = (Bytes){weights.bytes, weights.size};
+    if (ok && cluster_check(setup, false, error))
+        return true;
+    launch_setup_free(setup);
+    return error_prefix(error, "%s: ", options->weights);
+}
+
+void launch_setup_free(ClusterSetup *setup) {
+    free((void *)setup->weights.bytes);
+    setup->weights = (Bytes){0};
+}
+
+/* In the forked process. A session of its own keeps Ctrl-C from mpirun, which would kill the ranks
+ * within a second. */
+static _Noreturn void become_mpirun(unsigned jobs, const Packer *command_line, pid_t parent) {
+    char program[PATH_MAX] = "";
+    char ranks[16];
+    (void)snprintf(ranks, sizeof ranks, "%u", jobs + 1);
+    (void)setsid();
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent ||
+        readlink("/proc/self/exe", program, sizeof program - 1) < 0)
+        _exit(STATUS_FAILURE);
+    (void)dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    (void)dup2(STDERR_FILENO, STDOUT_FILENO);
+    for (size_t i = 0; i < sizeof LOCAL_SETTINGS / sizeof *LOCAL_SETTINGS; i++)
+        (void)setenv(LOCAL_SETTINGS[i][0], LOCAL_SETTINGS[i][1], 0);
+
+    const char *head[] = {"mpirun", "--oversubscribe", "--bind-to", "none", "-np", ranks};
+    size_t count = sizeof head / sizeof *head;
+    const char **words = alloc_zeroed(count + command_line->size + 3, sizeof *words);
+    memcpy(words, head, sizeof head);
+    if (geteuid() == 0)
+        words[count++] = "--allow-run-as-root";
+    words[count++] = program;
+    const char *text = (const char *)command_line->bytes;
+    for (size_t at = strlen(text) + 1; at < command_line->size; at += strlen(text + at) + 1)
+        words[count++] = text + at;
+    (void)execvp(words[0], (char *const *)words);
+    _exit(NOT_FOUND);
+}
+
+static bool supervise(Tether *tether, pid_t mpirun, Status *status, Error *error) {
+    int ending = 0;
+    bool forwarded = false;
+    while (!tether->has_status && waitpid(mpirun, &ending, WNOHANG) == 0) {
+        tether_serve(tether);
+        if (stop_signal() && tether->master && !forwarded)
+            forwarded = kill(tether->master, SIGUSR1) == 0;
+    }
+    if (tether->has_status) {
+        (void)waitpid(mpirun, NULL, 0);
+        *status = tether->status;
+        return true;
+    }
+    if (WIFEXITED(ending) && WEXITSTATUS(ending) == NOT_FOUND)
+        return error_set(error, STATUS_FAILURE,
+                         "--jobs needs Open MPI's mpirun on PATH: install openmpi-bin, or load "
+                         "your cluster's module");
+    return error_set(error, STATUS_FAILURE, "%s",
+                     tether->master ? "a rank or mpirun has died; what was committed is safe, and "
+                                      "the same command resumes"
+                                    : "mpirun could not start the ranks");
+}
+
+static int make_input(const char *text) {
+    int input = memfd_create("sprouts-input", MFD_CLOEXEC);
+    if (input >= 0 && (dprintf(input, "%s", text) < 0 || lseek(input, 0, SEEK_SET) != 0)) {
+        (void)close(input);
+        return -1;
+    }
+    return input;
+}
+
+bool launch_run(unsigned jobs, const char *input, Status *status, Error *error) {
+    Packer command_line = {0};
+    Tether tether = {.listener = -1, .input = make_input(input ? input : "")};
+    pid_t parent = getpid();
+    pid_t mpirun = -1;
+    stop_catch_signals();
+    if (tether.input >= 0 && read_whole("/proc/self/cmdline", SIZE_MAX, &command_line) &&
+        tether_offer(&tether))
+        mpirun = fork();
+    if (mpirun == 0)
+        become_mpirun(jobs, &command_line, parent);
+    bool ok = mpirun > 0
+                  ? supervise(&tether, mpirun, status, error)
+                  : error_set(error, STATUS_FAILURE, "cannot start mpirun: %s", strerror(errno));
+    (void)close(tether.listener);
+    (void)close(tether.input);
+    free(command_line.bytes);
+    return ok;
+}

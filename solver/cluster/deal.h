@@ -1,0 +1,48 @@
+/* Deals the tree's leaves to the workers as jobs, and takes their results back. It sends through a
+ * callback, and knows nothing of ranks, hosts or time. */
+#ifndef SPROUTS_CLUSTER_DEAL_H
+#define SPROUTS_CLUSTER_DEAL_H
+
+#include "cluster/tree.h"
+
+/* The jobs that one worker holds. */
+typedef struct {
+    struct Slot {
+        Node *leaf;
+        uint32_t serial;
+        bool cancelled, guess;
+    } slots[JOB_SLOTS];
+    uint64_t used;    /* a bit for each slot */
+    unsigned count;   /* of those bits */
+    unsigned guesses; /* how many of the jobs may well not be needed */
+    bool asked;       /* to share, and it has not answered */
+} Hand;
+
+typedef struct {
+    Tree *tree;
+    unsigned workers; /* numbered from 1 */
+    void (*send)(void *context, RecordKind kind, unsigned worker, const void *body, size_t size);
+    void *context;
+    /* The rest is set by deal_start(). */
+    Hand *hands;
+    unsigned *hungry; /* scratch */
+    unsigned depth;   /* how many jobs a worker should hold */
+    unsigned next_asked;
+    uint64_t jobs; /* dealt so far */
+    size_t out;    /* not yet back */
+    Packer record;
+} Dealer;
+
+void deal_start(Dealer *dealer);
+void deal_free(Dealer *dealer);
+
+/* Cancels the jobs that no longer matter, and fills the hands that run low while the root is open.
+ */
+void deal_round(Dealer *dealer, Floor floor);
+
+void deal_cancel_all(Dealer *dealer);
+
+/* Takes a job's result into the tree. Returns its leaf, which is valid until the next round. */
+Node *deal_take_result(Dealer *dealer, unsigned worker, Unpacker body);
+
+#endif

@@ -1,0 +1,79 @@
+/* What the master and the workers say to each other. A message is a run of records, each between
+ * the master and one worker, and they arrive in the order sent. A relay passes on any record
+ * unread, so a new kind that is sent before the facts that need it also arrives before them. */
+#ifndef SPROUTS_CLUSTER_PROTOCOL_H
+#define SPROUTS_CLUSTER_PROTOCOL_H
+
+#include "cluster/wire.h"
+#include "search/search.h"
+
+typedef enum {
+    /* Both ways */
+    RECORD_FACTS,    /* facts */
+    RECORD_FRONTIER, /* a search's frontier */
+    RECORD_BEAT,     /* a Beat from a worker, nothing from the master: the link is alive */
+    RECORD_QUIT,     /* the last record each way */
+    /* To a worker */
+    RECORD_JOB,    /* a Job, then its key */
+    RECORD_CANCEL, /* a Job's serial: end it now */
+    RECORD_REPORT, /* a size: send a frontier of at most that many bytes */
+    RECORD_SHARE,  /* others are idle: give back queued jobs, or else split the running one */
+    /* To the master */
+    RECORD_RESULT,  /* a Result, then its children: each a ChildHead and its keys */
+    RECORD_FAILURE, /* the text of an error */
+} RecordKind;
+
+enum {
+    RECORD_SIZE_MAX = 256 << 10,
+    FACTS_BATCH_SIZE = 32 << 10, /* facts are sent when they fill this much, if not before */
+    JOB_SLOTS = 64,              /* the most jobs that a worker holds */
+};
+
+#define BEAT_SECONDS 0.25
+
+/* Which facts are worth sending and storing: those of at least these costs. */
+typedef struct {
+    uint8_t exact, excluded;
+} Floor;
+
+static inline bool floor_keeps(Floor floor, Fact fact) {
+    return fact.cost >= (fact.exact ? floor.exact : floor.excluded);
+}
+
+typedef struct {
+    uint32_t serial;
+    uint32_t budget; /* in expansions */
+    Floor floor;
+    uint8_t slot;
+    uint8_t heap;
+    uint32_t split; /* whether to send the children if it stays open */
+} Job;
+
+typedef enum {
+    ENDED_UNSTARTED,
+    ENDED_WHOLE,     /* solved, or open with no children sent */
+    ENDED_SPLIT,     /* all its open children follow */
+    ENDED_SPLIT_SOME /* the most promising of them follow */
+} Ending;
+
+typedef struct {
+    Fact fact;
+    Proof proof;
+    uint32_t expansions;
+    uint16_t slot;
+    uint16_t ending;
+} Result;
+
+typedef struct {
+    Proof proof;
+    uint16_t heap, count;
+} ChildHead;
+
+/* A worker's totals. */
+typedef struct {
+    uint64_t expansions;
+    double idle_seconds;
+    uint64_t signal; /* the one that told it to stop, or 0 */
+} Beat;
+
+#endif

@@ -1,0 +1,27 @@
+/* The signals that stop a run cleanly, and a watchdog for calls that may never return. */
+#ifndef SPROUTS_CLUSTER_STOP_H
+#define SPROUTS_CLUSTER_STOP_H
+
+#include <pthread.h>
+#include <stdbool.h>
+
+/* From now on SIGUSR1, SIGINT, SIGTERM and SIGHUP only set a flag. SIGHUP stays ignored under
+ * nohup. */
+void stop_catch_signals(void);
+
+/* The last such signal, or 0. */
+int stop_signal(void);
+
+typedef struct {
+    double seconds;
+    int status;
+    const char *message; /* may be NULL */
+    pthread_t thread;
+    bool running;
+} Watchdog;
+
+/* Unless it is called off within its seconds, prints its message and exits with its status. */
+void watchdog_start(Watchdog *watchdog);
+void watchdog_call_off(Watchdog *watchdog);
+
+#endif

@@ -1,0 +1,243 @@
+#include "cluster/tree.h"
+
+#include <math.h>
+
+#include "cluster/children.h"
+#include "cluster/tree_pool.h"
+
+/* The best child keeps its place until another is this much cheaper: the 1 + epsilon trick. */
+#define LOYALTY 1.25F
+#define PROOF_OPEN_MAX (PROOF_NEVER / 2)
+
+static void settle(Tree *tree, Node *node, Outcome outcome) {
+    node->outcome = outcome;
+    node->proof = outcome == OUTCOME_WIN ? (Proof){0, PROOF_NEVER} : (Proof){PROOF_NEVER, 0};
+    tree->pruned |= node->kind != NODE_LEAF;
+    pool_drop_edges(tree, node);
+}
+
+static void take_fact(Tree *tree, Node *node, Fact fact) {
+    (void)fact_merge(&node->fact, fact); /* the table and the store report a contradiction */
+    Outcome outcome = fact_outcome(node->fact, node->couple.heap);
+    if (outcome != OUTCOME_UNKNOWN && node->outcome == OUTCOME_UNKNOWN)
+        settle(tree, node, outcome);
+}
+
+static void conclude(Tree *tree, Node *node, Outcome outcome) {
+    Fact fact = {.cost = fact_cost(node->work)};
+    if (outcome == OUTCOME_WIN) {
+        fact.excluded = 1U << node->couple.heap;
+    } else {
+        fact.exact = true;
+        fact.nimber = (uint8_t)node->couple.heap;
+    }
+    take_fact(tree, node, fact);
+    tree->learned(tree->context, node->couple.key, node->fact);
+}
+
+/* The edges are nearly in order already. */
+static void sort_edges(Edge *edges, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        Edge edge = edges[i];
+        size_t place = i;
+        for (; place > 0; place--) {
+            float margin = place == 1 && edges[0].node ? LOYALTY : 1;
+            if (edge.proof.loss * margin >= edges[place - 1].proof.loss)
+                break;
+            edges[place] = edges[place - 1];
+        }
+        edges[place] = edge;
+    }
+}
+
+static void update_split(Tree *tree, Node *node) {
+    size_t open = 0;
+    Proof proof = {PROOF_OPEN_MAX, 0};
+    for (size_t i = 0; i < node->edge_count; i++) {
+        Edge edge = node->edges[i];
+        if (edge.node) {
+            if (edge.node->stale)
+                tree_update(tree, edge.node);
+            if (edge.node->outcome == OUTCOME_LOSS) {
+                conclude(tree, node, OUTCOME_WIN);
+                return;
+            }
+            if (edge.node->outcome == OUTCOME_WIN)
+                continue;
+            edge.proof = edge.node->proof;
+        }
+        proof.win = edge.proof.loss < proof.win ? edge.proof.loss : proof.win;
+        proof.loss += edge.proof.win;
+        node->edges[open++] = edge;
+    }
+    node->edge_count = open;
+    if (open) {
+        sort_edges(node->edges, open);
+        node->proof = (Proof){proof.win, fminf(proof.loss, PROOF_OPEN_MAX)};
+    } else if (node->kind == NODE_SPLIT) {
+        conclude(tree, node, OUTCOME_LOSS);
+    } else {
+        pool_drop_edges(tree, node);
+    }
+}
+
+static Node *couple_node(Tree *tree, Couple couple) {
+    Node *node = pool_find(tree, couple, search_proof(tree->search, couple));
+    tree_update(tree, node);
+    return node;
+}
+
+/* Follows the guesses at a key's nimber from `node`, or from the start, to one that is open or has
+ * the nimber. What the nodes know is passed on, since the table may forget it. */
+static Node *nimber_node(Tree *tree, Key key, Node *node) {
+    if (!node)
+        node = couple_node(tree, search_nimber_guess(tree->search, key));
+    else
+        tree_update(tree, node);
+    while (node->outcome != OUTCOME_UNKNOWN && !node->fact.exact) {
+        Fact fact = node->fact;
+        Couple guess = search_nimber_guess(tree->search, key);
+        if (fact_outcome(fact, guess.heap) != OUTCOME_UNKNOWN)
+            guess.heap = (unsigned)__builtin_ctz(~fact.excluded);
+        node = couple_node(tree, guess);
+        take_fact(tree, node, fact);
+    }
+    return node;
+}
+
+static float cost_left(const Node *node) {
+    return fminf(node->proof.win, node->proof.loss);
+}
+
+/* A sum has an edge for each key but the last until its nimber is known and folded into the heap.
+ * Then its one edge is the last key with that heap. Edge.start is where the key is packed. */
+static void update_sum(Tree *tree, Node *node) {
+    Unpacker keys = {node->couple.key.bytes, node->couple.key.size};
+    Key last = {0};
+    float growth = 0;
+    size_t open = 0;
+    for (size_t i = 0; i < node->edge_count; i++) {
+        Edge edge = node->edges[i];
+        Unpacker at = {keys.bytes + edge.start, keys.size - edge.start};
+        Key key = wire_get_key(&at);
+        if (!at.size) {
+            last = key;
+            node->edges[open++] = edge;
+            break;
+        }
+        Node *before = edge.node;
+        edge.node = nimber_node(tree, key, before);
+        if (edge.node->fact.exact) {
+            node->couple.heap ^= edge.node->fact.nimber;
+            continue;
+        }
+        if (edge.node == before)
+            growth += cost_left(edge.node) - edge.proof.win;
+        edge.proof.win = cost_left(edge.node);
+        node->edges[open++] = edge;
+    }
+    node->edge_count = open;
+    if (open > 1) {
+        node->proof.win = fminf(fmaxf(node->proof.win + growth, 1), PROOF_OPEN_MAX);
+        node->proof.loss = fminf(fmaxf(node->proof.loss + growth, 1), PROOF_OPEN_MAX);
+        return;
+    }
+    Edge *edge = &node->edges[0];
+    if (edge->node)
+        tree_update(tree, edge->node);
+    else
+        edge->node = couple_node(tree, (Couple){last, node->couple.heap});
+    node->proof = edge->node->proof;
+    if (edge->node->outcome != OUTCOME_UNKNOWN)
+        settle(tree, node, edge->node->outcome);
+}
+
+void tree_update(Tree *tree, Node *node) {
+    node->stale = false;
+    if (node->outcome == OUTCOME_UNKNOWN && node->kind != NODE_SUM)
+        take_fact(tree, node, search_fact(tree->search, node->couple.key));
+    if (node->outcome != OUTCOME_UNKNOWN || node->kind == NODE_LEAF)
+        return;
+    if (node->kind == NODE_SUM)
+        update_sum(tree, node);
+    else
+        update_split(tree, node);
+}
+
+void tree_set_root(Tree *tree, Couple couple) {
+    tree->root = couple_node(tree, couple);
+    tree->root->parent = NULL;
+    tree->pruned = true;
+}
+
+static Node *make_sum(Tree *tree, const ChildHead *head, Unpacker keys) {
+    Node *sum = pool_add_sum(tree, (Couple){{keys.bytes, keys.size}, head->heap}, head->proof);
+    pool_make_edges(tree, sum, head->count, (Unpacker){0});
+    for (Unpacker left = keys; left.size; (void)wire_get_key(&left))
+        sum->edges[sum->edge_count++].start = (uint32_t)(keys.size - left.size);
+    return sum;
+}
+
+Node *tree_child(Tree *tree, Node *node, size_t edge) {
+    Edge *way = &node->edges[edge];
+    if (way->node || node->kind == NODE_SUM)
+        return way->node;
+    Unpacker at = {node->children.bytes + way->start, node->children.size - way->start};
+    ChildHead head;
+    Unpacker keys;
+    (void)children_next(&at, &head, &keys);
+    if (head.count == 1)
+        way->node = pool_find(tree, (Couple){wire_get_key(&keys), head.heap}, head.proof);
+    else
+        way->node = make_sum(tree, &head, keys);
+    /* The worker that split the node has searched its best child the most. */
+    if (edge == 0 && way->start == 0 && !way->node->owner)
+        way->node->owner = node->owner;
+    return way->node;
+}
+
+static void split(Tree *tree, Node *node, Ending ending, Unpacker children) {
+    ChildHead head;
+    Unpacker keys;
+    size_t count = 0;
+    for (Unpacker left = children; children_next(&left, &head, &keys);)
+        count++;
+    pool_make_edges(tree, node, count, children);
+    node->kind = ending == ENDED_SPLIT ? NODE_SPLIT : NODE_SPLIT_SOME;
+    for (Unpacker left = children; left.size;) {
+        uint32_t start = (uint32_t)(children.size - left.size);
+        (void)children_next(&left, &head, &keys);
+        node->edges[node->edge_count++] = (Edge){.proof = head.proof, .start = start};
+    }
+}
+
+void tree_report(Tree *tree, Node *leaf, const Result *result, Unpacker children) {
+    for (Node *node = leaf; node; node = node->parent) {
+        node->work += result->expansions;
+        node->stale = true;
+    }
+    take_fact(tree, leaf, result->fact);
+    if (leaf->outcome != OUTCOME_UNKNOWN)
+        return;
+    if (result->proof.win > 0 && result->proof.loss > 0)
+        leaf->proof = result->proof;
+    if (children.size && tree->bytes < tree->memory)
+        split(tree, leaf, result->ending, children);
+}
+
+bool tree_matters(const Tree *tree, const Node *node) {
+    for (; node && node->outcome == OUTCOME_UNKNOWN; node = node->parent) {
+        if (node == tree->root)
+            return true;
+    }
+    return false;
+}
+
+void tree_advise(Tree *tree) {
+    for (size_t i = 0; i < tree->bucket_count; i++) {
+        for (const Node *node = tree->buckets[i]; node; node = node->next) {
+            if (node->kind != NODE_SUM && node->outcome == OUTCOME_UNKNOWN && node->work)
+                search_advise(tree->search, node->couple, node->proof, node->work);
+        }
+    }
+}

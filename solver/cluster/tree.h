@@ -1,0 +1,82 @@
+/* The top of the proof tree, which the master keeps: its leaves are the jobs, and it grows from the
+ * children that workers send back. Proof numbers only order it; a node is solved by a fact, by a
+ * child that is a loss, or by a complete list of children that are all wins. */
+#ifndef SPROUTS_CLUSTER_TREE_H
+#define SPROUTS_CLUSTER_TREE_H
+
+#include "cluster/protocol.h"
+
+typedef struct Node Node;
+
+typedef struct {
+    Proof proof;
+    Node *node;     /* NULL until the child is first chosen */
+    uint32_t start; /* of its ChildHead in the parent's `children` */
+} Edge;
+
+typedef enum {
+    NODE_LEAF,
+    NODE_SPLIT,      /* a couple with all its open children */
+    NODE_SPLIT_SOME, /* with some of them; it is a leaf again once they are all wins */
+    NODE_SUM,        /* several keys and a heap; its edges are the couples that it needs next */
+} NodeKind;
+
+struct Node {
+    NodeKind kind;
+    Couple couple; /* the node owns the key, which for a sum is all its keys, packed */
+    Fact fact;
+    Outcome outcome;
+    Proof proof;
+    uint64_t work;  /* the expansions spent on it and below it */
+    unsigned owner; /* the worker whose cache has what lies below it, or 0 */
+    bool busy;      /* out with a worker, and so not to be freed */
+    bool stale;     /* something below it has changed */
+    bool marked;
+    uint64_t visit; /* the last pass of choose_leaves() that came here */
+    Edge *edges;    /* the open ones, the most promising first */
+    size_t edge_count, edges_made;
+    Packer children;
+    Node *parent; /* through which it was last reached */
+    Node *next;   /* in its bucket */
+};
+
+typedef struct {
+    Search *search; /* for its facts and guesses */
+    size_t memory;
+    /* Called with each fact that the tree itself concludes. */
+    void (*learned)(void *context, Key key, Fact fact);
+    void *context;
+    /* The rest is zeroed at first. */
+    Node *root;
+    Node **buckets;
+    size_t bucket_count, node_count;
+    size_t bytes, bytes_kept; /* now, and after the last collection */
+    uint64_t visit;
+    bool pruned; /* set when an inner node is solved, so that jobs may no longer matter */
+} Tree;
+
+void tree_free(Tree *tree);
+
+/* Starts on another couple. Busy leaves stay valid. */
+void tree_set_root(Tree *tree, Couple couple);
+
+/* Brings a node's outcome and numbers up to date with the table and the stale nodes below it. */
+void tree_update(Tree *tree, Node *node);
+
+/* The node at the end of an edge, made if need be. NULL for the last key of a sum while the nimbers
+ * of the others are open. */
+Node *tree_child(Tree *tree, Node *node, size_t edge);
+
+/* Takes in what a worker found at a leaf, and the packed children that came with it. */
+void tree_report(Tree *tree, Node *leaf, const Result *result, Unpacker children);
+
+/* Whether the way from the root to a node is still open. */
+bool tree_matters(const Tree *tree, const Node *node);
+
+/* Frees nodes when that is due; only the root and the busy leaves are sure to stay. */
+void tree_collect(Tree *tree);
+
+/* Gives the search the numbers of the open couples, for its frontier. */
+void tree_advise(Tree *tree);
+
+#endif

@@ -1,0 +1,300 @@
+#include "cluster/worker.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "cluster/children.h"
+#include "cluster/stop.h"
+#include "cluster/team.h"
+
+/* A job is not split before it has had this many expansions: most are done by then. */
+enum { SPLIT_AFTER = 24 };
+
+/* How long news may wait for a fuller message. Results go at once when the queue runs low, and
+ * facts reach the host's other ranks through the table. */
+#define RESULT_DELAY 0.004
+#define FACT_DELAY 0.02
+
+typedef struct {
+    Job job;
+    uint8_t *key;
+    size_t key_size;
+    bool cancelled;
+} Queued;
+
+typedef struct {
+    Team team;
+    unsigned rank;
+    Search *search;
+    Queued queue[JOB_SLOTS]; /* the first is running, or runs next */
+    size_t queued;
+    uint64_t job_start; /* the search's expansions when the running job began */
+    bool running, share, quit, failed;
+    Floor floor;
+    Packer facts, result;
+    size_t results; /* not yet flushed */
+    double flushed, heard, idle_seconds;
+} Worker;
+
+static void send(Worker *worker, RecordKind kind, const void *body, size_t size) {
+    mail_send(worker->team.mail, kind, worker->rank, body, size);
+}
+
+static void send_facts(Worker *worker) {
+    if (worker->facts.size)
+        send(worker, RECORD_FACTS, worker->facts.bytes, worker->facts.size);
+    worker->facts.size = 0;
+}
+
+static void fail(Worker *worker, const Error *error) {
+    if (!worker->failed)
+        send(worker, RECORD_FAILURE, error->message, strlen(error->message));
+    worker->failed = true;
+}
+
+static void flush(Worker *worker) {
+    send_facts(worker);
+    Beat beat = {search_expansions(worker->search), worker->idle_seconds, (uint64_t)stop_signal()};
+    send(worker, RECORD_BEAT, &beat, sizeof beat);
+    mail_flush(worker->team.mail);
+    worker->results = 0;
+    worker->flushed = clock_now();
+}
+
+static void flush_if_due(Worker *worker) {
+    double delay = BEAT_SECONDS;
+    if (worker->results)
+        delay = worker->queued <= worker->results ? 0 : RESULT_DELAY;
+    else if (worker->facts.size)
+        delay = FACT_DELAY;
+    else if (!worker->queued && worker->heard < worker->flushed && !stop_signal())
+        return; /* an idle worker speaks only when spoken to, as the master may not be listening */
+    if (clock_now() - worker->flushed >= delay)
+        flush(worker);
+}
+
+static void learned(void *context, Key key, Fact fact) {
+    Worker *worker = context;
+    if (!floor_keeps(worker->floor, fact))
+        return;
+    wire_put_fact(&worker->facts, key, fact);
+    if (worker->facts.size >= FACTS_BATCH_SIZE)
+        send_facts(worker);
+}
+
+/* Takes a job off the queue, and sends what is in `worker->result` as its result. */
+static void finish(Worker *worker, size_t place) {
+    send(worker, RECORD_RESULT, worker->result.bytes, worker->result.size);
+    worker->result.size = 0;
+    worker->results++;
+    Queued *queued = &worker->queue[place];
+    free(queued->key);
+    memmove(queued, queued + 1, (--worker->queued - place) * sizeof *queued);
+}
+
+static void give_back(Worker *worker, size_t place) {
+    Result result = {.slot = worker->queue[place].job.slot, .ending = ENDED_UNSTARTED};
+    wire_put(&worker->result, &result, sizeof result);
+    finish(worker, place);
+}
+
+static void enqueue(Worker *worker, Unpacker body) {
+    Queued *queued = &worker->queue[worker->queued++];
+    *queued = (Queued){0};
+    wire_get(&body, &queued->job, sizeof queued->job);
+    queued->key = memcpy(alloc_resize(NULL, body.size, 1), body.bytes, body.size);
+    queued->key_size = body.size;
+}
+
+static void cancel(Worker *worker, Unpacker body) {
+    uint32_t serial;
+    wire_get(&body, &serial, sizeof serial);
+    for (size_t place = 0; place < worker->queued; place++) {
+        if (worker->queue[place].job.serial != serial)
+            continue;
+        if (place == 0 && worker->running)
+            worker->queue[0].cancelled = true;
+        else
+            give_back(worker, place);
+        return;
+    }
+}
+
+static void share(Worker *worker) {
+    worker->share = worker->queued == 1;
+    if (worker->queued <= 1)
+        return;
+    for (size_t kept = (worker->queued + 1) / 2; worker->queued > kept;)
+        give_back(worker, worker->queued - 1);
+    flush(worker);
+}
+
+static void add_facts(Worker *worker, Unpacker body) {
+    Key key;
+    Fact fact;
+    Error error;
+    while (wire_get_fact(&body, &key, &fact)) {
+        if (!search_add_fact(worker->search, key, fact, &error))
+            fail(worker, &error);
+    }
+}
+
+static void send_frontier(Worker *worker, Unpacker body) {
+    uint32_t capacity;
+    wire_get(&body, &capacity, sizeof capacity);
+    uint8_t *bytes = alloc_resize(NULL, capacity, 1);
+    send(worker, RECORD_FRONTIER, bytes, search_save_frontier(worker->search, bytes, capacity));
+    free(bytes);
+    flush(worker);
+}
+
+static void read_mail(Worker *worker) {
+    for (Record record; mail_next(worker->team.mail, &record);) {
+        worker->heard = clock_now();
+        switch (record.kind) {
+        case RECORD_JOB:
+            enqueue(worker, record.body);
+            break;
+        case RECORD_CANCEL:
+            cancel(worker, record.body);
+            break;
+        case RECORD_SHARE:
+            share(worker);
+            break;
+        case RECORD_FACTS:
+            add_facts(worker, record.body);
+            break;
+        case RECORD_FRONTIER: /* comes before the first job */
+            search_load_frontier(worker->search, record.body.bytes, record.body.size);
+            break;
+        case RECORD_REPORT:
+            send_frontier(worker, record.body);
+            break;
+        case RECORD_QUIT:
+            worker->quit = true;
+            break;
+        default:
+            break;
+        }
+    }
+}
+
+static bool must_pause(const Worker *worker) {
+    return worker->quit || worker->failed || stop_signal();
+}
+
+static bool poll(void *context) {
+    Worker *worker = context;
+    read_mail(worker);
+    flush_if_due(worker);
+    if (worker->share && search_expansions(worker->search) - worker->job_start >= SPLIT_AFTER)
+        return false;
+    return !must_pause(worker) && !worker->queue[0].cancelled;
+}
+
+static bool run_job(Worker *worker, Error *error) {
+    const Queued *queued = &worker->queue[0];
+    Search *search = worker->search;
+    Couple couple = {{queued->key, queued->key_size}, queued->job.heap};
+    Result result = {.slot = queued->job.slot, .ending = ENDED_WHOLE};
+    Children children = {0};
+    worker->floor = queued->job.floor;
+    worker->job_start = search_expansions(search);
+    worker->running = true;
+    bool ok = search_run(search, couple, worker->share ? SPLIT_AFTER : queued->job.budget,
+                         &result.proof, error);
+    result.fact = search_fact(search, couple.key);
+    if (ok && (worker->share || queued->job.split) && !queued->cancelled && !must_pause(worker) &&
+        fact_outcome(result.fact, couple.heap) == OUTCOME_UNKNOWN) {
+        ok = search_children(search, couple, children_add, &children, error);
+        result.fact = search_fact(search, couple.key);
+        if (children.count)
+            result.ending = children_fit(&children) ? ENDED_SPLIT : ENDED_SPLIT_SOME;
+    }
+    result.expansions = (uint32_t)(search_expansions(search) - worker->job_start);
+    wire_put(&worker->result, &result, sizeof result);
+    children_pack(&children, &worker->result);
+    children_free(&children);
+    bool urgent = worker->share || result.fact.exact;
+    worker->running = worker->share = false;
+    finish(worker, 0);
+    if (urgent)
+        flush(worker);
+    return ok;
+}
+
+static bool master_lives(const Worker *worker, Error *error) {
+    const Team *team = &worker->team;
+    double timeout = team->settings.link_timeout;
+    if (host_relay(team->host) != worker->rank)
+        return host_relay_lives(team->host) ||
+               error_set(error, STATUS_FAILURE, "rank %u has lost rank %u", worker->rank,
+                         host_relay(team->host));
+    return timeout == 0 || clock_now() - worker->heard < timeout ||
+           error_set(error, STATUS_FAILURE, "rank %u has heard nothing from rank 0 for %g s",
+                     worker->rank, timeout);
+}
+
+static bool rest(Worker *worker, Error *error) {
+    if (!master_lives(worker, error))
+        return false;
+    double start = clock_now();
+    mail_wait(worker->team.mail, start - worker->heard);
+    worker->idle_seconds += clock_now() - start;
+    return true;
+}
+
+static bool work(Worker *worker, Error *error) {
+    for (read_mail(worker); !worker->quit; read_mail(worker)) {
+        while (must_pause(worker) && worker->queued)
+            give_back(worker, 0);
+        flush_if_due(worker);
+        if (!worker->queued) {
+            if (!rest(worker, error))
+                return false;
+        } else if (!run_job(worker, error)) {
+            fail(worker, error);
+        }
+    }
+    send(worker, RECORD_QUIT, NULL, 0);
+    for (; !mail_done(worker->team.mail); read_mail(worker)) {
+        if (!rest(worker, error))
+            return false;
+    }
+    return true;
+}
+
+static bool serve(Worker *worker, Error *error) {
+    const Team *team = &worker->team;
+    Weights *weights = NULL;
+    if (team->weights) {
+        weights = weights_load(team->weights, team->settings.weights_size, error);
+        if (!weights)
+            return false;
+    }
+    worker->rank = transport_rank(team->transport, GROUP_ALL);
+    worker->heard = clock_now();
+    worker->search = search_create(&(SearchSetup){.rules = team->settings.rules,
+                                                  .table = host_table(team->host),
+                                                  .memory = team->plan.search,
+                                                  .weights = weights,
+                                                  .learned = learned,
+                                                  .poll = poll,
+                                                  .context = worker});
+    bool ok = work(worker, error);
+    for (size_t place = 0; place < worker->queued; place++)
+        free(worker->queue[place].key);
+    free(worker->facts.bytes);
+    free(worker->result.bytes);
+    search_destroy(worker->search);
+    free(weights);
+    return ok;
+}
+
+bool worker_serve(Error *error) {
+    Worker worker = {0};
+    bool ok = team_join(&worker.team, NULL, error) && (!worker.team.mail || serve(&worker, error));
+    team_leave(&worker.team);
+    return ok;
+}

@@ -1,0 +1,173 @@
+/* The master's tree against a plain search. The workers here share no facts, answer in a random
+ * order, and split every job at once, so that the tree itself concludes nearly everything. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+#include "base/random.h"
+#include "cluster/children.h"
+#include "cluster/deal.h"
+#include "game/notation.h"
+
+enum { WORKERS = 5, KEY_ROOM = 64 };
+
+typedef struct {
+    Job job;
+    unsigned worker;
+    uint8_t key[KEY_ROOM];
+    size_t key_size;
+    bool cancelled;
+} Sent;
+
+typedef struct {
+    Search *judge, *workers[WORKERS + 1];
+    Tree tree;
+    Dealer dealer;
+    Sent sent[WORKERS * JOB_SLOTS];
+    size_t sent_count, most_sent;
+    unsigned concluded, cancelled;
+    size_t children_limit;
+    uint64_t random;
+} Rig;
+
+static Search *new_search(void) {
+    return search_create(&(SearchSetup){.memory = SEARCH_MEMORY_MIN});
+}
+
+static Outcome judge(Rig *rig, Couple couple) {
+    Proof proof;
+    Error error;
+    assert_true(search_run(rig->judge, couple, UINT64_MAX, &proof, &error));
+    return fact_outcome(search_fact(rig->judge, couple.key), couple.heap);
+}
+
+static void check_conclusion(void *context, Key key, Fact fact) {
+    Rig *rig = context;
+    rig->concluded++;
+    assert_false(fact_is_empty(fact));
+    for (unsigned heap = 0; heap < NIMBER_LIMIT; heap++) {
+        if (fact.exact ? heap == fact.nimber : fact.excluded >> heap & 1U)
+            assert_int_equal(judge(rig, (Couple){key, heap}), fact_outcome(fact, heap));
+    }
+}
+
+static void record(void *context, RecordKind kind, unsigned worker, const void *body, size_t size) {
+    Rig *rig = context;
+    Unpacker unpacker = {body, size};
+    if (kind == RECORD_JOB) {
+        Sent *sent = &rig->sent[rig->sent_count++];
+        *sent = (Sent){.worker = worker, .key_size = size - sizeof(Job)};
+        assert_true(sent->key_size <= KEY_ROOM);
+        wire_get(&unpacker, &sent->job, sizeof sent->job);
+        wire_get(&unpacker, sent->key, sent->key_size);
+    }
+    for (size_t i = 0; kind == RECORD_CANCEL && i < rig->sent_count; i++)
+        rig->sent[i].cancelled |= memcmp(&rig->sent[i].job.serial, body, size) == 0;
+}
+
+static void answer(Rig *rig, const Sent *sent) {
+    Search *search = rig->workers[sent->worker];
+    Couple couple = {{sent->key, sent->key_size}, sent->job.heap};
+    Result result = {.slot = sent->job.slot, .ending = ENDED_UNSTARTED};
+    Children children = {0};
+    Error error;
+    rig->cancelled += sent->cancelled;
+    if (!sent->cancelled && random_below(&rig->random, 10)) {
+        assert_true(search_children(search, couple, children_add, &children, &error));
+        result.ending = children.count ? ENDED_SPLIT : ENDED_WHOLE;
+        if (children.count > rig->children_limit) {
+            /* Only a worker that finds out more can end a list that is never complete. */
+            children.count = rig->children_limit;
+            result.ending = ENDED_SPLIT_SOME;
+            assert_true(search_run(search, couple, 20, &result.proof, &error));
+        }
+        result.expansions = 1;
+        result.fact = search_fact(search, couple.key);
+        result.proof = search_proof(search, couple);
+    }
+    Packer packer = {0};
+    wire_put(&packer, &result, sizeof result);
+    children_pack(&children, &packer);
+    (void)deal_take_result(&rig->dealer, sent->worker, wire_unpack(&packer));
+    children_free(&children);
+    free(packer.bytes);
+}
+
+static void prove(Rig *rig, Couple couple) {
+    tree_set_root(&rig->tree, couple);
+    for (;;) {
+        deal_round(&rig->dealer, (Floor){0});
+        if (rig->tree.root->outcome != OUTCOME_UNKNOWN)
+            break;
+        if (rig->most_sent < rig->sent_count)
+            rig->most_sent = rig->sent_count;
+        if (rig->sent_count) {
+            Sent *sent = &rig->sent[random_below(&rig->random, (unsigned)rig->sent_count)];
+            answer(rig, sent);
+            *sent = rig->sent[--rig->sent_count];
+        }
+    }
+    assert_int_equal(rig->tree.root->outcome, judge(rig, couple));
+}
+
+static void prove_all(size_t tree_memory, size_t children_limit) {
+    static const char *const LANDS[] = {"0*3", "0*4", "0*5", "0*2.AB|0*2.AB", "0*2.A|0.1.A"};
+    Rig *rig = calloc(1, sizeof *rig);
+    rig->random = tree_memory + children_limit;
+    rig->children_limit = children_limit;
+    rig->judge = new_search();
+    for (unsigned i = 0; i <= WORKERS; i++)
+        rig->workers[i] = new_search();
+    rig->tree = (Tree){.search = rig->workers[0],
+                       .memory = tree_memory,
+                       .learned = check_conclusion,
+                       .context = rig};
+    rig->dealer = (Dealer){.tree = &rig->tree, .workers = WORKERS, .send = record, .context = rig};
+    deal_start(&rig->dealer);
+    for (size_t i = 0; i < sizeof LANDS / sizeof *LANDS; i++) {
+        Position position;
+        Error error;
+        assert_true(notation_parse(LANDS[i], strlen(LANDS[i]), &position, &error));
+        for (unsigned heap = 0; heap < 3; heap++)
+            prove(rig, (Couple){position.lands[0], heap});
+        position_free(&position);
+    }
+    assert_true(rig->concluded > 10);
+    assert_true(rig->most_sent >= WORKERS);
+    assert_true(rig->cancelled > 0);
+    deal_free(&rig->dealer);
+    tree_free(&rig->tree);
+    assert_int_equal(rig->tree.bytes, 0);
+    for (unsigned i = 0; i <= WORKERS; i++)
+        search_destroy(rig->workers[i]);
+    search_destroy(rig->judge);
+    free(rig);
+}
+
+static void all_that_the_tree_concludes_is_true(void **state) {
+    (void)state;
+    prove_all(1 << 30, SIZE_MAX);
+}
+
+static void it_stays_true_when_nodes_are_collected(void **state) {
+    (void)state;
+    prove_all(200 << 10, SIZE_MAX);
+}
+
+static void some_of_the_children_prove_no_loss(void **state) {
+    (void)state;
+    prove_all(1 << 30, 3);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(all_that_the_tree_concludes_is_true),
+        cmocka_unit_test(it_stays_true_when_nodes_are_collected),
+        cmocka_unit_test(some_of_the_children_prove_no_loss),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
