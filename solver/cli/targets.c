@@ -91,6 +91,8 @@ bool targets_add(Targets *targets, const char *text, Error *error) {
         return add_range(targets, text, skip_blanks(after + 1), error);
     if (strncmp(after, EN_DASH, strlen(EN_DASH)) == 0)
         return add_range(targets, text, skip_blanks(after + strlen(EN_DASH)), error);
+    if (strncmp(after, "..", 2) == 0 && after[2] && !after[2 + strspn(after + 2, DIGITS)])
+        return error_at(error, (size_t)(after - text) + 1, "a range takes a hyphen, as in 1-20");
     /* Positions may hold spaces, but "11 12" is far likelier two starts than the land 1112. */
     if (!after[strspn(after, "0123456789 \t\r\n")])
         return error_at(error, (size_t)(after - text) + 1,

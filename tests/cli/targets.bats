@@ -39,6 +39,7 @@ refused() {
     refused 9-3 "write 3-9"
     refused 3- "column 3: a range needs"
     refused -3 "column 1: a range needs"
+    refused 1..12 "a range takes a hyphen"
     refused 1-3x "column 4"
     refused '11 12' "several numbers"
     refused '' "empty"

@@ -12,6 +12,7 @@
 #include "game/moves.h"
 #include "game/notation.h"
 #include "game/record.h"
+#include "store/exchange.h"
 
 /* Larger positions have too many moves for a fuzzer's pace. */
 enum { MOVES_LIVES_MAX = 16 };
@@ -19,7 +20,7 @@ enum { MOVES_LIVES_MAX = 16 };
 static void check_refusal(const Error *error, size_t size) {
     assert(error->status == STATUS_USAGE);
     assert(error->message[0]);
-    assert(error->column <= size + 1);
+    assert(error->column <= 2 * size + 1); /* UTF-16 may grow as UTF-8 */
 }
 
 static void check_round_trip(const Position *position) {
@@ -98,6 +99,21 @@ static void fuzz_lines(const char *path, size_t size) {
     lines_close(lines);
 }
 
+static void fuzz_spr(const char *path, size_t size) {
+    Error error;
+    Lines *lines = lines_open(path, &error);
+    for (Line line; lines_next_item(lines, &line, &error) == LINES_READ;) {
+        Position position = {0};
+        uint8_t nimber = 0;
+        if (exchange_parse_line(&line, &position, &nimber, &error))
+            assert(position.count <= 1 && nimber < NIMBER_LIMIT);
+        else
+            check_refusal(&error, size);
+        position_free(&position);
+    }
+    lines_close(lines);
+}
+
 static void fuzz_targets(const char *path, size_t size) {
     Options options = {.file = {&path, 1}};
     Targets targets;
@@ -139,7 +155,7 @@ static const struct {
 } PARSERS[] = {
     {'n', false, fuzz_notation},  {'k', false, fuzz_key},    {'r', false, fuzz_record},
     {'l', true, fuzz_lines},      {'t', true, fuzz_targets}, {'c', true, fuzz_config},
-    {'a', false, fuzz_arguments},
+    {'a', false, fuzz_arguments}, {'s', true, fuzz_spr},
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
