@@ -6,7 +6,7 @@
 run:
 	@scripts/deps.sh build
 	@$(MAKE) -j$(JOBS) all
-	build/sprouts solve 1-14 --jobs 2
+	build/sprouts solve 1-14 --jobs 2 --quiet
 
 play:
 	@scripts/deps.sh build play
