@@ -30,6 +30,13 @@ bool drawing_add_spot(Drawing *drawing, unsigned region, Error *error) {
     return true;
 }
 
+unsigned drawing_corner_in(const Drawing *drawing, unsigned spot, unsigned region) {
+    for (unsigned k = 0; k < drawing_corners(drawing, spot); k++)
+        if (drawing->region[drawing_corner(spot, k)] == region)
+            return drawing_corner(spot, k);
+    return 0;
+}
+
 unsigned drawing_next_live(const Drawing *drawing, unsigned corner) {
     unsigned spot = drawing_spot(corner);
     if (drawing->ends[spot] == 2 && corner % 3 == 0)

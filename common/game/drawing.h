@@ -77,6 +77,9 @@ void drawing_start(Drawing *drawing, unsigned spots);
 /* Puts an untouched spot with the next number in a region. Fails past SPOTS_MAX of them. */
 bool drawing_add_spot(Drawing *drawing, unsigned region, Error *error);
 
+/* A corner of the spot in the region, or 0 if it has none there. */
+unsigned drawing_corner_in(const Drawing *drawing, unsigned spot, unsigned region);
+
 /* The least corner of a live spot above `corner`, or 0 if there is none. Start from 0. */
 unsigned drawing_next_live(const Drawing *drawing, unsigned corner);
 

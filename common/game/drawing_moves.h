@@ -10,7 +10,7 @@
  * boundary with no live spot is never enclosed. Returns false to stop. */
 typedef bool DrawingVisitor(void *context, const DrawingMove *move);
 
-/* Visits moves that reach every child of the drawing's position, some children more than once.
+/* Visits moves that reach every position that one move can, some positions more than once.
  * Returns false if the visitor stopped it. */
 bool drawing_visit_moves(const Drawing *drawing, Rules rules, DrawingVisitor *visit, void *context);
 
@@ -18,7 +18,14 @@ bool drawing_visit_moves(const Drawing *drawing, Rules rules, DrawingVisitor *vi
 bool drawing_visit_region(const Drawing *drawing, unsigned region, Rules rules,
                           DrawingVisitor *visit, void *context);
 
-/* Finds a move after which the drawing's whole position is `child`. False if there is none. */
+/* Whether two positions are equal, or differ only in having the land `22` for `AB|AB`. Either land
+ * is one last move. A drawing's children match those of its position, but need not equal them: the
+ * region `1.2` reduces to `12`, and the line between its spots leaves `22` in the first and `AB|AB`
+ * in the second. */
+bool drawing_positions_match(const Position *a, const Position *b);
+
+/* Finds a move after which the drawing's whole position is `child`, or failing that, matches it.
+ * False if there is none. */
 bool drawing_find_move(const Drawing *drawing, Rules rules, const Position *child,
                        DrawingMove *move);
 

@@ -4,14 +4,13 @@
 
 #include "base/random.h"
 
-/* How well a list describes the spots of the split boundary that touch its side alone. */
-typedef enum { FIT_ALL, FIT_SOME, FIT_LOOSE } Fit;
-
 typedef struct {
     DrawingMove move;
     unsigned side;     /* that the list names; 0 for a move that splits nothing */
     unsigned unmarked; /* ends on their other side, with no `!` to say so */
-    Fit fit;
+    /* Spots of the split boundary that go against the list: cut off with it but not in it, or in
+     * it but not cut off. */
+    bool misfit[DRAWING_SPOT_LIMIT];
 } Option;
 
 typedef struct {
@@ -21,14 +20,6 @@ typedef struct {
     size_t count;
     Option options[READINGS_MAX];
 } Options;
-
-/* A corner of the spot in the region, or 0. */
-static unsigned corner_in(const Drawing *drawing, unsigned spot, unsigned region) {
-    for (unsigned k = 0; k < drawing_corners(drawing, spot); k++)
-        if (drawing->region[drawing_corner(spot, k)] == region)
-            return drawing_corner(spot, k);
-    return 0;
-}
 
 /* Whether the corner's spot has one life, and is met twice on one boundary. */
 static bool is_pier(const Drawing *drawing, unsigned corner) {
@@ -56,7 +47,7 @@ unsigned reading_landmark(const Drawing *drawing, const DrawingMove *move) {
         return 0;
     for (unsigned c = drawing_next_live(drawing, 0); c; c = drawing_next_live(drawing, c))
         if (drawing->region[c] == drawing->region[move->from] &&
-            !corner_in(drawing, drawing_spot(c), other))
+            !drawing_corner_in(drawing, drawing_spot(c), other))
             return drawing_spot(c);
     return 0;
 }
@@ -111,31 +102,24 @@ static bool check_numbers(const Drawing *drawing, const RecordMove *written, Err
     return true;
 }
 
-/* Checks that the listed spots can be on the option's side, and sets its fit. */
+/* Checks that the listed spots can be on the option's side, and finds its misfits. */
 static bool fit_list(const Options *options, const uint8_t *sides, Option *option) {
     const Drawing *drawing = options->drawing;
     const RecordMove *written = options->written;
-    unsigned named = 0;
-    unsigned unnamed = 0;
     for (unsigned spot = 1; spot <= drawing->spots; spot++) {
         if (!drawing_lives(drawing, spot))
             continue;
-        if (!written->listed[spot]) {
-            unnamed += sides[spot] == option->side;
+        option->misfit[spot] = sides[spot] == (written->listed[spot] ? SIDE_BOTH : option->side);
+        if (!written->listed[spot])
             continue;
-        }
-        if (!corner_in(drawing, spot, drawing->region[option->move.from]))
+        if (!drawing_corner_in(drawing, spot, drawing->region[option->move.from]))
             return error_set(options->error, STATUS_NEGATIVE,
                              "spot %u is not in the region that the line from %u to %u divides",
                              spot, written->from, written->to);
         if (sides[spot] && !(sides[spot] & option->side))
             return error_set(options->error, STATUS_NEGATIVE,
                              "the listed spots cannot all be on one side of the line");
-        named += sides[spot] == option->side;
     }
-    option->fit = named ? FIT_SOME : FIT_LOOSE;
-    if (!unnamed)
-        option->fit = FIT_ALL;
     return true;
 }
 
@@ -189,7 +173,7 @@ static void add_corners(Options *options, unsigned from, unsigned to) {
         !weigh_end(drawing, from, written->from_other, &option) ||
         !weigh_end(drawing, to, written->to_other, &option))
         return;
-    if (written->reaches && !corner_in(drawing, written->reaches, drawing->region[from]))
+    if (written->reaches && !drawing_corner_in(drawing, written->reaches, drawing->region[from]))
         error_set(options->error, STATUS_NEGATIVE, "a line from %u to %u cannot reach spot %u",
                   written->from, written->to, written->reaches);
     else
@@ -202,6 +186,17 @@ static bool in_wrong_region(const Options *options, const Option *option, const 
     const Drawing *drawing = options->drawing;
     return !reading_landmark(drawing, &rival->move) &&
            (reading_landmark(drawing, &option->move) || rival < option);
+}
+
+/* Negative if the misfits of `a` are some but not all of those of `b`; positive the other way. */
+static int compare_fits(const Option *a, const Option *b) {
+    bool only_a = false;
+    bool only_b = false;
+    for (unsigned spot = 0; spot < DRAWING_SPOT_LIMIT; spot++) {
+        only_a |= a->misfit[spot] && !b->misfit[spot];
+        only_b |= b->misfit[spot] && !a->misfit[spot];
+    }
+    return only_a - only_b;
 }
 
 /* The sides of the ends and the list both speak for a reading; where they disagree, both stay. */
@@ -217,7 +212,7 @@ static bool is_beaten(const Options *options, const Option *option) {
             continue;
         }
         int ends = (int)rival->unmarked - (int)option->unmarked;
-        int list = (int)rival->fit - (int)option->fit;
+        int list = compare_fits(rival, option);
         by_ends |= (ends ? ends : list) < 0;
         by_list |= (list ? list : ends) < 0;
     }
@@ -228,7 +223,7 @@ static bool is_beaten(const Options *options, const Option *option) {
 static bool ties_with_left(const Options *options, const Option *option) {
     const Option *next = option + 1;
     return next < options->options + options->count && next->move.from == option->move.from &&
-           next->move.to == option->move.to && next->fit == option->fit;
+           next->move.to == option->move.to && compare_fits(next, option) == 0;
 }
 
 size_t reading_list(const Drawing *drawing, const RecordMove *written, Rules rules,
