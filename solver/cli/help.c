@@ -16,8 +16,7 @@ const char HELP_STATUSES[] =
     "3 the database or the system failed; 75 stopped by a signal or the time limit, and the same "
     "command resumes.";
 
-/* Prints a blank line and then wrapped text. */
-static void print_paragraphs(const char *text, FILE *stream) {
+void help_print_paragraphs(const char *text, FILE *stream) {
     (void)fputc('\n', stream);
     for (size_t column = 0; *text; text += strspn(text, " \n")) {
         size_t length = strcspn(text, " \n");
@@ -42,7 +41,7 @@ void help_print_overview(FILE *stream) {
                 stream);
     for (const Command *const *command = COMMANDS; *command; command++)
         (void)fprintf(stream, "  %-10s%s\n", (*command)->name, (*command)->summary);
-    print_paragraphs(HELP_TARGETS, stream);
+    help_print_paragraphs(HELP_TARGETS, stream);
     (void)fputs("\nOptions of every command:\n", stream);
     options_print_help(COMMAND_COMMON_OPTIONS, stream);
     (void)fputs("\nExamples:\n"
@@ -50,16 +49,16 @@ void help_print_overview(FILE *stream) {
                 "  sprouts query 11              the same answer again, from the database\n"
                 "  sprouts solve --help          a command's own options and examples\n",
                 stream);
-    print_paragraphs(HELP_STATUSES, stream);
+    help_print_paragraphs(HELP_STATUSES, stream);
 }
 
 void help_print_command(const Command *command, FILE *stream) {
     const char *arguments = command->arguments ? command->arguments : "";
     (void)fprintf(stream, "Usage: sprouts %s %s%s[OPTION...]\n", command->name, arguments,
                   *arguments ? " " : "");
-    print_paragraphs(command->details ? command->details : command->summary, stream);
+    help_print_paragraphs(command->details ? command->details : command->summary, stream);
     if (strstr(arguments, "TARGET"))
-        print_paragraphs(HELP_TARGETS, stream);
+        help_print_paragraphs(HELP_TARGETS, stream);
     char names[COMMAND_OPTIONS_SIZE];
     (void)fputs("\nOptions:\n", stream);
     options_print_help(command_options(command, names), stream);

@@ -8,6 +8,9 @@
 extern const char HELP_TARGETS[];
 extern const char HELP_STATUSES[];
 
+/* Prints a blank line and then wrapped text. */
+void help_print_paragraphs(const char *text, FILE *stream);
+
 void help_print_overview(FILE *stream);
 void help_print_command(const Command *command, FILE *stream);
 
