@@ -16,6 +16,7 @@ const OptionRow OPTION_ROWS[OPTIONS_COUNT] = {
 #undef OPTION
 };
 
+enum { HELP_INDENT = 22 };
 static const double SECONDS_MAX = 1e9;
 
 static void append(TextList *list, const char *text) {
@@ -209,11 +210,12 @@ void options_print_help(const char *accepted, FILE *stream) {
         bool choice = row->kind == KIND_CHOICE;
         const char *value = choice ? "NAME" : row->value_name;
         int width = fprintf(stream, "  --%s %s", row->name, value ? value : "");
-        (void)fprintf(stream, "%*s%s", width < 22 ? 22 - width : 1, "", row->help);
-        if (row->initial)
-            (void)fprintf(stream, " (default: %s)", row->initial);
+        (void)fprintf(stream, "%*s", width < HELP_INDENT ? HELP_INDENT - width : 1, "");
+        char text[512];
+        (void)snprintf(text, sizeof text, row->initial ? "%s (default: %s)" : "%s", row->help,
+                       row->initial);
+        words_print_wrapped(text, HELP_INDENT, stream);
         if (choice)
-            (void)fprintf(stream, ":\n%22s%s", "", row->value_name);
-        (void)fputc('\n', stream);
+            (void)fprintf(stream, "%*s%s\n", HELP_INDENT, "", row->value_name);
     }
 }

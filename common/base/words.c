@@ -48,3 +48,19 @@ const char *words_excerpt(const char *text, size_t length, char excerpt[WORDS_EX
     memcpy(excerpt + kept, tail, strlen(tail) + 1);
     return excerpt;
 }
+
+void words_print_wrapped(const char *text, size_t indent, FILE *stream) {
+    enum { WIDTH = 80 };
+    for (size_t column = indent; *text; text += strspn(text, " \n")) {
+        size_t length = strcspn(text, " \n");
+        bool paragraph = column > indent && text[-1] == '\n';
+        if (paragraph || (column > indent && column + 1 + length > WIDTH)) {
+            (void)fprintf(stream, "%s\n%*s", paragraph ? "\n" : "", (int)indent, "");
+            column = indent;
+        }
+        (void)fprintf(stream, "%s%.*s", column > indent ? " " : "", (int)length, text);
+        column += (column > indent) + length;
+        text += length;
+    }
+    (void)fputc('\n', stream);
+}

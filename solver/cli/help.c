@@ -2,9 +2,8 @@
 
 #include <string.h>
 
+#include "base/words.h"
 #include "cli/manual.h"
-
-enum { WIDTH = 80 };
 
 const char HELP_TARGETS[] =
     "A TARGET is a number of spots (47), a range of them (1-20), or a position in the notation of "
@@ -18,21 +17,7 @@ const char HELP_STATUSES[] =
 
 void help_print_paragraphs(const char *text, FILE *stream) {
     (void)fputc('\n', stream);
-    for (size_t column = 0; *text; text += strspn(text, " \n")) {
-        size_t length = strcspn(text, " \n");
-        if (column) {
-            bool fits = column + 1 + length <= WIDTH;
-            (void)fputc(fits ? ' ' : '\n', stream);
-            column = fits ? column + 1 : 0;
-        }
-        column += fwrite(text, 1, length, stream);
-        text += length;
-        if (*text == '\n' && text[1]) {
-            (void)fputs("\n\n", stream);
-            column = 0;
-        }
-    }
-    (void)fputc('\n', stream);
+    words_print_wrapped(text, 0, stream);
 }
 
 void help_print_overview(FILE *stream) {

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/config.h"
@@ -29,6 +30,14 @@ static void guard_streams(void) {
     (void)sigaction(SIGXFSZ, &action, NULL);
 }
 
+/* Whether another process would read the same at `path`. */
+static bool is_lasting(const char *path) {
+    struct stat file;
+    return strcmp(path, "/dev/null") == 0 ||
+           (strcmp(path, "-") != 0 && strcmp(path, "/dev/stdin") != 0 && stat(path, &file) == 0 &&
+            S_ISREG(file.st_mode));
+}
+
 static bool load_config(const Command *command, const char *accepted, Options *options,
                         Error *error) {
     char others[COMMAND_OPTIONS_SIZE] = "";
@@ -37,7 +46,13 @@ static bool load_config(const Command *command, const char *accepted, Options *o
         if (*other != command)
             (void)snprintf(others + used, sizeof others - used, "%s ", (*other)->name);
     }
-    return config_load(options, accepted, others, error);
+    if (!config_load(options, accepted, others, error))
+        return false;
+    /* Rank 0 reads the file again, and would find a pipe empty. */
+    if (options->config && launch_needed((unsigned)options->jobs) && !is_lasting(options->config))
+        return error_set(error, STATUS_USAGE,
+                         "with --jobs, --config must name a file, not a pipe or standard input");
+    return true;
 }
 
 static Status run_command(const Command *command, Options *options, Error *error) {

@@ -78,6 +78,13 @@ commands() {
     assert_contains "$stderr" missing.txt
 }
 
+@test "a piped config works alone, and is refused where the ranks would find it empty" {
+    expect 0 sprouts solve 3 --config - <<<'json = yes'
+    assert_json .outcome win
+    expect 2 sprouts solve 3 --jobs 2 --config /dev/stdin <<<'rules = black-white'
+    assert_contains "$stderr" "--config must name a file"
+}
+
 @test "the example configs load" {
     for config in "$ROOT"/configs/*.ini; do
         expect 0 sprouts show 3 --config "$config"
