@@ -20,8 +20,9 @@ static const char *read_version(char *line) {
     if (!is_word(text_word(&line), "sprouts-certificate"))
         return "it does not start with `sprouts-certificate` (pipe a compressed one through "
                "zstdcat)";
-    bool known = is_word(text_word(&line), "1") && !text_word(&line);
-    return known ? NULL : "this checker reads only version 1";
+    if (!is_word(text_word(&line), "1"))
+        return "this checker reads only version 1";
+    return text_word(&line) ? "text follows the version; lines must end in LF or CR LF" : NULL;
 }
 
 static const char *read_rules(Certificate *certificate, char *line) {
@@ -91,7 +92,10 @@ const char *certificate_read(Certificate *certificate, FILE *file) {
             fault = read_line(certificate, index++, line);
     }
     free(buffer);
-    return fault || index >= 3 ? fault : "it ends before its claim";
+    if (fault || index >= 3)
+        return fault;
+    certificate->lines_read++;
+    return index ? "the file ends before its claim" : "the file is empty";
 }
 
 void certificate_free(Certificate *certificate) {

@@ -87,12 +87,16 @@ static void brute_free(Brute *brute) {
     catalog_free(&brute->catalog);
 }
 
-static void small_starts_have_their_known_nimbers(void **state) {
+static void small_starts_have_their_known_nimbers_and_counts_of_lands(void **state) {
     (void)state;
     const char *starts[] = {"0", "0*2", "0*3", "0*4"};
     const int nimbers[2][4] = {{0, 0, 1, 1}, {2, 2, 1, 0}};
+    /* In the whole game from four spots, by the solver's canonical form. */
+    const size_t lands[2] = {1195, 1227};
     for (int black_white = 0; black_white < 2; black_white++) {
         Brute brute = {.black_white = black_white};
+        brute_text(&brute, "0*4");
+        assert_int_equal(brute.catalog.count, lands[black_white]);
         for (int i = 0; i < 4; i++)
             assert_int_equal(brute_text(&brute, starts[i]), nimbers[black_white][i]);
         brute_free(&brute);
@@ -211,7 +215,7 @@ static void strings_that_are_no_position_are_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(small_starts_have_their_known_nimbers),
+        cmocka_unit_test(small_starts_have_their_known_nimbers_and_counts_of_lands),
         cmocka_unit_test(normal_nimbers_agree_with_the_reference),
         cmocka_unit_test(black_white_nimbers_agree_with_the_reference),
         cmocka_unit_test(spellings_of_one_land_are_the_same),
