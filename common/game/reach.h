@@ -7,7 +7,7 @@
 #include "game/rules.h"
 
 /* The search gives up after so many moves, which is more than a game of REACH_SURE_SPOTS has. */
-enum { REACH_MOVES_MAX = 5000000, REACH_SURE_SPOTS = 5 };
+enum { REACH_MOVES_MAX = 2000000, REACH_SURE_SPOTS = 5 };
 
 typedef enum { REACH_UNKNOWN, REACH_YES, REACH_NO } ReachVerdict;
 

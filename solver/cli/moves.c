@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "cli/command.h"
+#include "cli/game_moves.h"
 #include "cli/launch.h"
 #include "cli/oracle.h"
 #include "cli/output.h"
@@ -17,7 +18,9 @@ typedef struct {
     Answer answer; /* the target's */
     size_t count;
     Position *children;
-    Answer *answers; /* for the player who moves next */
+    Answer *answers;        /* for the player who moves next */
+    const NamedMove *names; /* where the target is a record; else NULL */
+    int name_width;
 } Listing;
 
 /* The groups of the list, by the outcome of a move's result. */
@@ -62,16 +65,25 @@ static void print_heading(const Listing *listing) {
 
 static void print_move(const Listing *listing, size_t index, const char *label) {
     char *text = notation_write(&listing->children[index]);
-    (void)printf("  %-8s %s", label, text);
+    (void)printf("  %-8s ", label);
+    if (listing->names)
+        (void)printf("%-*s  ", listing->name_width, listing->names[index].text);
+    (void)fputs(text, stdout);
     free(text);
     if (listing->answers[index].nimber > 0)
         (void)printf("  (nimber %d)", listing->answers[index].nimber);
+    if (listing->names && listing->names[index].ambiguous)
+        (void)fputs(GAME_AMBIGUOUS_MOVE, stdout);
     (void)putchar('\n');
 }
 
 static void print_move_json(const Listing *listing, size_t index) {
     Answer answer = listing->answers[index];
     Jsonl json = jsonl_begin(stdout);
+    if (listing->names) {
+        jsonl_string(&json, "move", listing->names[index].text);
+        jsonl_bool(&json, "move_ambiguous", listing->names[index].ambiguous);
+    }
     output_position(&json, "position", &listing->children[index]);
     output_answer(&json, answer);
     if (answer.outcome == OUTCOME_UNKNOWN)
@@ -126,7 +138,37 @@ static Status list_moves(Listing *listing, const Options *options, Error *error)
     return status;
 }
 
+static Status list_game_moves(const Game *game, const Options *options, Error *error) {
+    NamedMoves moves;
+    if (!game_moves_at_end(game, options, &moves, error))
+        return error->status;
+    Target target = {.input = (char *)game->text,
+                     .position = game->replay.after[game->replay.played].positions[0]};
+    Listing listing = {.target = &target,
+                       .rules = game->rules,
+                       .count = moves.count,
+                       .children = alloc_zeroed(moves.count, sizeof(Position)),
+                       .names = moves.items};
+    for (size_t i = 0; i < moves.count; i++) {
+        listing.children[i] = moves.items[i].child;
+        listing.name_width = game_widen(listing.name_width, moves.items[i].text);
+    }
+    Status status = answer_and_print(&listing, options, error);
+    free(listing.children);
+    game_moves_free(&moves);
+    return status;
+}
+
 static Status run(const Options *options, Error *error) {
+    const char *text = options->arguments.count == 1 ? options->arguments.items[0] : "";
+    if (record_recognize(text, strlen(text))) {
+        Game game;
+        if (!game_read_argument(&game, text, options, error))
+            return error->status;
+        Status status = list_game_moves(&game, options, error);
+        game_free(&game);
+        return status;
+    }
     Targets targets;
     if (!targets_read_one(&targets, options, error))
         return error->status;
@@ -142,12 +184,14 @@ const Command COMMAND_MOVES = {
     .summary = "list the result of each move, winning moves first",
     .details = "Lists the position that each distinct move leaves, with what the database knows of "
                "it: first the moves that win, then the open ones, then those that lose. With "
-               "--solve it proves them all, and stores what it learns.\n"
+               "--solve it proves them all, and stores what it learns. The target may be a game "
+               "record, as for replay; the moves are then written in its notation.\n"
                "In JSON, the outcome is that of the position left, for the player who moves next; "
                "so a winning move has the outcome loss.",
     .options = "solve nimber jobs time-limit memory weights",
     .examples = {{"sprouts moves 11", "what is known of each opening move from 11 spots"},
                  {"sprouts moves '0*2.AB|0*2.AB' --solve", "every reply, proved"},
+                 {"sprouts moves '8+ 1(9)2' --solve", "the replies to play on paper"},
                  {"sprouts moves 5 --solve --nimber --json", "the nimber of each result"}},
     .parallel = true,
     .run = run,

@@ -101,6 +101,16 @@ Answer oracle_answer(Oracle *oracle, const Position *position) {
     return answer;
 }
 
+static Fact know_searched(void *search, Key key) {
+    return search_fact(search, key);
+}
+
+Answer oracle_known(Oracle *oracle, const Position *position) {
+    if (!oracle->cluster)
+        return oracle_answer(oracle, position);
+    return answer_position(position, oracle->rules, know_searched, cluster_search(oracle->cluster));
+}
+
 bool oracle_close(Oracle *oracle, Error *error) {
     if (oracle->cluster) {
         Error later;

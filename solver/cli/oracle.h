@@ -17,6 +17,9 @@ Oracle *oracle_open(const Options *options, Rules rules, const char *subject, Er
  * oracle_close() reports, the answers are what is known without a search. */
 Answer oracle_answer(Oracle *oracle, const Position *position);
 
+/* What the search has at hand, with no more of it. */
+Answer oracle_known(Oracle *oracle, const Position *position);
+
 /* Commits what was learned. False if there was a stop or a failure. */
 bool oracle_close(Oracle *oracle, Error *error);
 

@@ -3,33 +3,46 @@
 
 #include "cli/command.h"
 #include "cli/output.h"
+#include "game/census.h"
 #include "game/notation.h"
+#include "game/planar.h"
+#include "game/reach.h"
 
 /* One land of a position, as a position that borrows its key. */
 static Position land_alone(const Position *position, size_t index) {
     return (Position){.count = 1, .lands = &position->lands[index]};
 }
 
-static unsigned count_regions(const Position *position) {
-    unsigned regions = 0;
-    for (size_t i = 0; i < position->count; i++) {
-        Land land;
-        if (key_to_land(position->lands[i], &land))
-            regions += land.regions;
-    }
-    return regions;
-}
-
 static void write_fields(Jsonl *json, const Position *position) {
+    Census census = census_take(position, NULL);
     output_position(json, "position", position);
-    jsonl_count(json, "lives", position_lives(position));
-    jsonl_count(json, "regions", count_regions(position));
+    jsonl_count(json, "lives", census.lives);
+    jsonl_count(json, "regions", census.regions);
+    jsonl_count(json, "pivots", census.pivots);
 }
 
-static void print_json(const Target *target) {
+static void write_reach(Jsonl *json, const Position *position, const Options *options) {
+    Reach reach = reach_position(position, (unsigned)options->spots, options->rules);
+    jsonl_count(json, "spots", options->spots);
+    if (reach.verdict == REACH_UNKNOWN)
+        jsonl_null(json, "reachable");
+    else
+        jsonl_bool(json, "reachable", reach.verdict == REACH_YES);
+    jsonl_string(json, "game", reach.record);
+    jsonl_string(json, "reachable_reason", reach.record ? NULL : reach.reason.message);
+    free(reach.record);
+}
+
+static void print_json(const Target *target, const Options *options) {
+    Error reason;
+    bool planar = planar_position(&target->position, &reason);
     Jsonl json = jsonl_begin(stdout);
     jsonl_string(&json, "input", target->input);
     write_fields(&json, &target->position);
+    jsonl_bool(&json, "planar", planar);
+    jsonl_string(&json, "planar_reason", planar ? NULL : reason.message);
+    if (options->spots)
+        write_reach(&json, &target->position, options);
     jsonl_array(&json, "lands");
     for (size_t i = 0; i < target->position.count; i++) {
         Position land = land_alone(&target->position, i);
@@ -47,12 +60,23 @@ static void print_position(const Position *position, bool with_lands) {
     free(text);
     if (with_lands)
         (void)printf("%zu land%s, ", position->count, position->count == 1 ? "" : "s");
-    unsigned regions = count_regions(position);
-    (void)printf("%u region%s, %u lives)\n", regions, regions == 1 ? "" : "s",
-                 position_lives(position));
+    Census census = census_take(position, NULL);
+    (void)printf("%u region%s, %u lives, %u pivot%s)\n", census.regions,
+                 census.regions == 1 ? "" : "s", census.lives, census.pivots,
+                 census.pivots == 1 ? "" : "s");
 }
 
-static void print_text(const Target *target) {
+static void print_reach(const Position *position, const Options *options) {
+    static const char *const verdicts[] = {[REACH_UNKNOWN] = "unknown whether it occurs",
+                                           [REACH_YES] = "occurs",
+                                           [REACH_NO] = "cannot occur"};
+    Reach reach = reach_position(position, (unsigned)options->spots, options->rules);
+    (void)printf("  %s in the %u-spot game: %s\n", verdicts[reach.verdict],
+                 (unsigned)options->spots, reach.record ? reach.record : reach.reason.message);
+    free(reach.record);
+}
+
+static void print_text(const Target *target, const Options *options) {
     output_name(stdout, target);
     (void)fputs(": ", stdout);
     print_position(&target->position, true);
@@ -61,6 +85,13 @@ static void print_text(const Target *target) {
         (void)fputs("  land ", stdout);
         print_position(&land, false);
     }
+    Error reason;
+    if (planar_position(&target->position, &reason))
+        (void)puts("  can be drawn on a plane");
+    else
+        (void)printf("  cannot be drawn on a plane: %s\n", reason.message);
+    if (options->spots)
+        print_reach(&target->position, options);
 }
 
 static Status run(const Options *options, Error *error) {
@@ -68,7 +99,7 @@ static Status run(const Options *options, Error *error) {
     if (!targets_read(&targets, options, error))
         return error->status;
     for (size_t i = 0; i < targets.count && !ferror(stdout); i++)
-        (options->json ? print_json : print_text)(&targets.items[i]);
+        (options->json ? print_json : print_text)(&targets.items[i], options);
     targets_free(&targets);
     return STATUS_OK;
 }
@@ -78,9 +109,13 @@ const Command COMMAND_SHOW = {
     .arguments = "TARGET...",
     .summary = "show a position's canonical form, lands, regions and lives",
     .details = "Reduces each position and prints its canonical form, which is the same for every "
-               "spelling, with its lands, regions and lives. Needs no database.",
-    .options = "file",
+               "spelling, with its lands, regions, lives and pivots, and says whether it can be "
+               "drawn on a plane. Needs no database.\n"
+               "With --spots it gives a game that reaches the position, or the reason that none "
+               "does. The search for one is bounded, so past five spots the answer may be unknown.",
+    .options = "file spots",
     .examples = {{"sprouts show '0.0.AB.}0.AB.}]!'", "a position as the papers write it"},
+                 {"sprouts show '0.AB|AB+22' --spots 4", "a game that reaches it"},
                  {"sprouts show --file positions.txt --json", "the canonical form of each line"}},
     .run = run,
 };

@@ -29,7 +29,7 @@ refused() {
     expect 0 sprouts show '0*4.A|0*4.A+0*3+0*3' --json
     assert_json '[.lives, .regions, ([.lands[].lives] | sort)]' '[43,4,[9,9,25]]'
     expect 0 sprouts show 5
-    assert_equal "$output" "5 spots: 0*5 (1 land, 1 region, 15 lives)"
+    assert_equal "${lines[0]}" "5 spots: 0*5 (1 land, 1 region, 15 lives, 0 pivots)"
 }
 
 @test "bad targets are refused with the column and cause, before any result" {

@@ -11,7 +11,7 @@
 #include "cli/targets.h"
 #include "game/moves.h"
 #include "game/notation.h"
-#include "game/record.h"
+#include "game/replay.h"
 #include "store/exchange.h"
 
 /* Larger positions have too many moves for a fuzzer's pace. */
@@ -84,6 +84,11 @@ static void fuzz_record(const char *text, size_t size) {
     }
     for (size_t i = 0; i < record.count; i++)
         free(record_move_text(&record.moves[i]));
+    Replay replay;
+    if (replay_record(&record, record_rules(&record), &replay, &error))
+        replay_free(&replay);
+    else
+        check_refusal(&error, size);
     record_free(&record);
 }
 
