@@ -227,8 +227,11 @@ static bool touch(const char *path) {
 /* Becomes the owner of an empty draft, and returns the lock or -1. */
 static int begin_draft(Path draft, Error *error) {
     int owner = make_folders(draft, error) ? folder_own(draft.text, error) : -1;
-    if (owner < 0)
+    if (owner < 0) {
+        if (!folder_writer(draft.text) && !store_exists(draft.text))
+            folder_remove(draft.text);
         return -1;
+    }
     Path mark = folder_file(draft.text, DRAFT_MARK);
     if (!is_owner_of(owner, draft.text)) { /* its last owner has finished with it */
         folder_failure(error, "create it", EBUSY);

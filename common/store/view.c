@@ -45,6 +45,9 @@ bool view_succeeded(View *view, int code, Error *error) {
         return error_set(error, STATUS_FAILURE,
                          "out of memory or address space: the whole file is mapped, so "
                          "`ulimit -v` must leave room for it");
+    case EAGAIN:
+        return error_set(error, STATUS_FAILURE,
+                         "cannot start a thread: a limit on memory or processes is reached");
     default:
         return error_set(error, STATUS_FAILURE, "%s", mdb_strerror(code));
     }
