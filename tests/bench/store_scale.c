@@ -1,0 +1,61 @@
+/* The store at scale, for scripts/bench-store.sh. Its keys are made up, so no search meets them.
+ *
+ *   store_scale fill DB FACTS      adds so many facts in order, as an import would
+ *   store_scale commit DB FACTS    commits so many new facts, scattered evenly over the database
+ *   store_scale preload DB FACTS   reads the costliest */
+#include <endian.h>
+#include <stdio.h>
+
+#include "base/random.h"
+#include "base/units.h"
+#include "store/store.h"
+
+enum { KEY_BYTES = 20, QUEUE_BYTES = 16 << 20 };
+
+static void put(Store *store, uint64_t place) {
+    uint64_t bits = random_mix(place + 1);
+    uint64_t words[] = {htobe64(place), bits, bits};
+    Fact fact = {.exact = true, .nimber = 1, .cost = (uint8_t)__builtin_ffsll((long long)bits)};
+    store_put(store, RULES_NORMAL, (Key){(uint8_t *)words, KEY_BYTES}, fact);
+}
+
+static bool add(Store *store, uint64_t count, bool scattered, Error *error) {
+    uint64_t seed = count;
+    for (uint64_t i = 0; i < count; i++) {
+        put(store, scattered ? random_next(&seed) : UINT64_MAX / count * i);
+        if (store_queued_bytes(store) > QUEUE_BYTES &&
+            !store_commit(store, NULL, (Bytes){0}, error))
+            return false;
+    }
+    return store_commit(store, NULL, (Bytes){0}, error);
+}
+
+static bool count_fact(void *left, Key key, Fact fact, Error *error) {
+    (void)key;
+    (void)fact;
+    (void)error;
+    --*(uint64_t *)left;
+    return true;
+}
+
+static bool preload(Store *store, uint64_t count, Error *error) {
+    return store_preload(store, RULES_NORMAL, count, count_fact, &count, error) &&
+           (!count || error_set(error, STATUS_FAILURE, "the database has too few facts"));
+}
+
+int main(int argc, char **argv) {
+    uint64_t count;
+    if (argc != 4 || !units_parse_count(argv[3], &count)) {
+        (void)fprintf(stderr, "usage: store_scale fill|commit|preload DB FACTS\n");
+        return STATUS_USAGE;
+    }
+    Error error;
+    bool reads = strcmp(argv[1], "preload") == 0;
+    Store *store = store_open(argv[2], reads ? STORE_READ : STORE_WRITE, &error);
+    bool done = store && (reads ? preload(store, count, &error)
+                                : add(store, count, strcmp(argv[1], "commit") == 0, &error));
+    store_close(store);
+    if (!done)
+        (void)fprintf(stderr, "store_scale: %s\n", error.message);
+    return done ? STATUS_OK : STATUS_FAILURE;
+}

@@ -1,0 +1,178 @@
+#!/usr/bin/env bats
+# import, export and merge.
+# shellcheck disable=SC2154 # bats sets stderr
+
+load helpers
+load store
+
+@test "an import answers queries in any spelling, and status says that it holds imports" {
+    small_spr small.spr
+    expect 0 sprouts import small.spr --json
+    assert_json '[.read, .added, .known, .snapshot]' '[5,6,0,null]'
+    expect 0 sprouts query 2 '21.' '12.0.0' '22+0*2.21' --json
+    assert_json .nimber '0 0 3 2'
+    expect 0 sprouts status
+    assert_contains "$output" 'It holds imports: 6 imported on trust'
+    expect 0 sprouts import - --json <small.spr
+    assert_json '[.added, .known]' '[0,6]'
+}
+
+@test "a winning start is answered from its losing child" {
+    small_spr small.spr
+    sprouts import small.spr
+    expect 0 sprouts query 3 --json
+    assert_json .outcome win
+    expect 1 sprouts query 4
+}
+
+@test "the peers' own files import, also as Windows saves them" {
+    need_reference glop-11.spr
+    local sample file spots outcome
+    for sample in glop-6:6:loss glop-11:11:win spots-8:8:loss; do
+        IFS=: read -r file spots outcome <<<"$sample"
+        sprouts import "$REFERENCE/$file.spr" --db "$file.db"
+        expect 0 sprouts query "$spots" --json --db "$file.db"
+        assert_json .outcome "$outcome"
+        sed 's/$/\r/' "$REFERENCE/$file.spr" | iconv -t UTF-16 >windows.spr
+        sprouts import windows.spr --db "$file-windows.db"
+        assert_equal "$(sprouts export --out - --db "$file-windows.db")" \
+            "$(sprouts export --out - --db "$file.db")"
+    done
+    expect 0 sprouts merge glop-6.db glop-11.db spots-8.db
+}
+
+@test "a file as people save it reads like a clean one" {
+    spr clean.spr '0*2 0' '22 1' '0*2.12 3'
+    printf '\357\273\277\r\n [Positions+Nimber] \r\n\r\n0*2\t0\r\n# mine\r\n  22   1 \r\n%s' \
+        $'[Positions+Nimber]\r\n0.0.21 3' >messy.spr
+    sprouts import clean.spr --db clean.db
+    sprouts import messy.spr --db messy.db
+    assert_equal "$(sprouts export --out - --db messy.db)" "$(sprouts export --out - --db clean.db)"
+    assert_facts messy.db 3
+}
+
+@test "every bad line is reported by number, and no database is created" {
+    spr bad.spr '0*2 0' '0.A 1' '22' '22 x' '22 32' '22 -1' '22+12 1' '0 1 2' '! 1' '12 0'
+    expect 2 sprouts import bad.spr
+    assert_equal "$(grep -o 'bad.spr:[0-9]*' <<<"$stderr" | cut -d: -f2 | paste -sd ' ')" \
+        '3 4 5 6 7 8 9 10'
+    assert_contains "$stderr" "bad.spr:5:4: expected a nimber from 0 to 31, not 'x'"
+    assert_contains "$stderr" '8 bad lines; nothing was changed'
+    assert_equal "$(echo sprouts.db* .sprouts*)" 'sprouts.db* .sprouts*'
+}
+
+@test "a bad line in the last file leaves the database as it was" {
+    small_spr small.spr
+    sprouts import small.spr
+    cp sprouts.db/data.mdb before
+    large_spr large.spr 2000
+    spr bad.spr 'abab 0'
+    expect 2 sprouts import large.spr bad.spr
+    cmp before sprouts.db/data.mdb
+}
+
+@test "what is no .spr file of normal play is refused" {
+    : >empty.spr
+    echo '0*2 0' >headless.spr
+    printf '%s\n' '[WinLoss_Misere:Losing_Position]' '0*2' >misere.spr
+    small_spr small.spr
+    expect 2 sprouts import empty.spr
+    assert_contains "$stderr" 'empty.spr is empty'
+    expect 2 sprouts import headless.spr
+    assert_contains "$stderr" 'headless.spr:1:1: expected the header [Positions+Nimber]'
+    expect 2 sprouts import misere.spr
+    assert_contains "$stderr" 'of normal play'
+    expect 2 sprouts import small.spr --rules black-white
+    expect 2 sprouts import missing.spr
+    expect 2 sprouts import
+    [ ! -e sprouts.db ]
+}
+
+@test "a contradiction names both sides and changes nothing" {
+    spr self.spr '0*2.12 3' '22 1' '21.0.0 2'
+    expect 2 sprouts import self.spr
+    assert_contains "$stderr" 'self.spr:4 says that 0*2.12 has nimber 2, but self.spr:2 says nimber 3'
+    [ ! -e sprouts.db ]
+
+    small_spr small.spr
+    sprouts import small.spr
+    cp sprouts.db/data.mdb before
+    spr false.spr '0*6 0' '0*3 0'
+    expect 2 sprouts import false.spr
+    assert_contains "$stderr" 'false.spr:3 says that 0*3 has nimber 0, but the database says nimber not 0'
+    sprouts import false.spr --db false.db
+    expect 2 sprouts merge false.db
+    assert_contains "$stderr" 'false.db says that 0*3 has nimber 0'
+    cmp before sprouts.db/data.mdb
+}
+
+@test "a database with results of its own is copied before an import changes it" {
+    sprouts solve 4 --quiet
+    local facts
+    facts=$(sprouts status --json | jq .facts)
+    large_spr large.spr 10
+    expect 0 sprouts import large.spr
+    assert_contains "$output" sprouts.db.before-import-1
+    assert_facts sprouts.db.before-import-1 "$facts"
+    assert_json .imported 0
+    assert_facts sprouts.db $((facts + 10))
+    assert_json .imported 10
+
+    sprouts import large.spr
+    [ ! -e sprouts.db.before-import-2 ]
+    large_spr larger.spr 11
+    sprouts import larger.spr
+    assert_facts sprouts.db.before-import-2 $((facts + 10))
+}
+
+@test "an export has the peers' form, and imports to the same facts" {
+    small_spr small.spr
+    sprouts import small.spr
+    expect 0 sprouts export --out out.spr --json
+    assert_json .lands 5
+    assert_equal "$(head -1 out.spr)" '[Positions+Nimber]'
+    grep -qx '22 1' out.spr
+    assert_equal "$(wc -l <out.spr)" 6
+    sprouts import out.spr --db again.db
+    sprouts export --out - --db again.db | cmp - out.spr
+}
+
+@test "an export that fails says why, and keeps the old file" {
+    echo old >out.spr
+    expect 3 sprouts export --out out.spr
+    assert_equal "$(cat out.spr)" old
+    small_spr small.spr
+    sprouts import small.spr
+    expect 3 sprouts export --out /dev/full
+    assert_contains "$stderr" 'No space left'
+    expect 2 sprouts export
+    expect 2 sprouts export --out out.spr --rules misere
+}
+
+@test "merge unites jobs and rule sets, and keeps the mark of imports" {
+    sprouts solve 5 --quiet --db a.db
+    sprouts solve 2 --quiet --db b.db --rules black-white
+    large_spr large.spr 10
+    sprouts import large.spr --db c.db
+    expect 0 sprouts merge a.db b.db c.db --db a.db
+    assert_contains "$output" a.db.before-merge-1
+    expect 0 sprouts query 5 '0*20.A|0*20.1A' --db a.db --json
+    assert_json .outcome 'win win'
+    expect 0 sprouts query 2 --db a.db --rules black-white
+    expect 0 sprouts merge b.db c.db --db a.db --json
+    assert_json '[.added, .snapshot]' '[0,null]'
+    expect 0 sprouts status --check --json --db a.db
+    assert_json .imported 10
+}
+
+@test "merge changes nothing if a database is missing or damaged" {
+    large_spr large.spr 1000
+    sprouts import large.spr --db a.db
+    cp -r a.db b.db
+    truncate -s 20000 b.db/data.mdb
+    expect 3 sprouts merge a.db missing.db
+    assert_contains "$stderr" 'missing.db: not found'
+    expect 3 sprouts merge a.db b.db
+    assert_contains "$stderr" 'b.db: damaged'
+    [ ! -e sprouts.db ]
+}

@@ -1,0 +1,388 @@
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "game/notation.h"
+#include "store/exchange.h"
+#include "store/sorter.h"
+#include "support/store_fixture.h"
+
+static Key text_key(const char *text) {
+    return (Key){(const uint8_t *)text, strlen(text)};
+}
+
+static Bytes text_bytes(const char *text) {
+    return (Bytes){(const uint8_t *)text, strlen(text)};
+}
+
+static Fact get(Store *store, Rules rules, Key key) {
+    Error error;
+    Fact fact;
+    fixture_require(store_get(store, rules, key, &fact, &error), &error);
+    return fact;
+}
+
+static StoreSummary summarize(Store *store) {
+    Error error;
+    StoreSummary summary;
+    fixture_require(store_summary(store, &summary, &error), &error);
+    return summary;
+}
+
+static void expect_definition(Store *store, const char *key, const char *expected) {
+    Error error;
+    uint8_t *bytes;
+    size_t size;
+    fixture_require(store_get_definition(store, RULES_MISERE, text_key(key), &bytes, &size, &error),
+                    &error);
+    assert_non_null(bytes);
+    assert_int_equal(size, strlen(expected));
+    assert_memory_equal(bytes, expected, size);
+    free(bytes);
+}
+
+static void a_reader_creates_nothing(void **state) {
+    (void)state;
+    Error error;
+    assert_null(store_open("db", STORE_READ, &error));
+    fixture_expect_error(&error, STATUS_FAILURE, "database db: not found");
+    assert_int_equal(access("db", F_OK), -1);
+
+    fixture_fill("db", 0, 10);
+    assert_int_equal(unlink("db/lock.mdb") | unlink("db/owner"), 0);
+    fixture_expect_facts("db", 10);
+    assert_int_equal(access("db/lock.mdb", F_OK) & access("db/owner", F_OK), -1);
+}
+
+static void a_writer_creates_missing_and_empty_directories(void **state) {
+    (void)state;
+    assert_int_equal(mkdir("empty", 0777), 0);
+    const char *paths[] = {"a/b/db/", "empty", "."};
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+        fixture_fill(paths[i], 0, 10);
+        fixture_expect_facts(paths[i], 10);
+    }
+    Error error;
+    assert_null(store_open("empty/owner", STORE_WRITE, &error));
+    fixture_expect_error(&error, STATUS_FAILURE, "Not a directory");
+}
+
+static void a_database_with_the_name_of_a_draft_is_left_alone(void **state) {
+    (void)state;
+    fixture_fill("db.partial", 0, 10);
+    Error error;
+    assert_null(store_open("db", STORE_WRITE, &error));
+    fixture_expect_error(&error, STATUS_FAILURE, "db.partial is in the way");
+    fixture_expect_facts("db.partial", 10);
+}
+
+static void only_what_is_committed_lasts(void **state) {
+    (void)state;
+    Store *store = fixture_open("db", STORE_WRITE);
+    fixture_put(store, 0, 1000);
+    fixture_commit(store);
+    assert_int_equal(store_queued_bytes(store), 0);
+    fixture_put(store, 1000, 2000);
+    assert_true(store_queued_bytes(store) > 0);
+    store_close(store);
+    fixture_expect_facts("db", 1000);
+}
+
+static void facts_merge_within_their_rule_set(void **state) {
+    (void)state;
+    Store *store = fixture_open("db", STORE_WRITE);
+    Key key = text_key("land");
+    store_put(store, RULES_NORMAL, key, (Fact){.excluded = 1, .cost = 9});
+    store_put(store, RULES_NORMAL, key, (Fact){.excluded = 1U << 31, .cost = 2});
+    store_put(store, RULES_MISERE, key, (Fact){.exact = true});
+    store_put(store, RULES_BLACK_WHITE, key, (Fact){0});
+    fixture_commit(store);
+    assert_true(fixture_same_fact(get(store, RULES_NORMAL, key),
+                                  (Fact){.excluded = 0x80000001, .cost = 9}));
+    store_put(store, RULES_NORMAL, key, (Fact){.exact = true, .nimber = 3, .cost = 4});
+    fixture_commit(store);
+    assert_true(fixture_same_fact(get(store, RULES_NORMAL, key),
+                                  (Fact){.exact = true, .nimber = 3, .cost = 9}));
+    assert_true(fixture_same_fact(get(store, RULES_MISERE, key), (Fact){.exact = true}));
+    assert_true(fact_is_empty(get(store, RULES_BLACK_WHITE, key)));
+    assert_int_equal(summarize(store).all_facts, 2);
+    store_close(store);
+}
+
+static void a_contradiction_shows_both_facts(void **state) {
+    (void)state;
+    Store *store = fixture_open("db", STORE_WRITE);
+    Position start = position_start(3);
+    store_put(store, RULES_NORMAL, start.lands[0], (Fact){.excluded = 5});
+    fixture_commit(store);
+    store_put(store, RULES_NORMAL, start.lands[0], (Fact){.exact = true, .nimber = 2});
+    Error error;
+    assert_false(store_commit(store, NULL, (Bytes){0}, &error));
+    fixture_expect_error(&error, STATUS_FAILURE,
+                         "0*3 has nimber 2, but an earlier one says nimber not 0, 2");
+    assert_int_equal(get(store, RULES_NORMAL, start.lands[0]).excluded, 5);
+    position_free(&start);
+    store_close(store);
+}
+
+static const size_t LONG_SIZES[] = {1, 239, 240, 255, 256, 257, 511, 512, 3000, KEY_SIZE_MAX};
+enum { LONG_COUNT = sizeof LONG_SIZES / sizeof *LONG_SIZES };
+
+static bool count_long_key(void *count, Key key, Fact fact, Error *error) {
+    (void)error;
+    assert_int_equal(key.size, LONG_SIZES[fact.nimber]);
+    ++*(size_t *)count;
+    return true;
+}
+
+static void keys_of_any_size_stay_apart_and_whole(void **state) {
+    (void)state;
+    static const uint8_t ZEROS[KEY_SIZE_MAX];
+    Store *store = fixture_open("db", STORE_WRITE);
+    for (size_t i = 0; i < LONG_COUNT; i++)
+        store_put(store, RULES_NORMAL, (Key){ZEROS, LONG_SIZES[i]},
+                  (Fact){.exact = true, .nimber = (uint8_t)i, .cost = 20});
+    fixture_commit(store);
+    for (size_t i = 0; i < LONG_COUNT; i++)
+        assert_int_equal(get(store, RULES_NORMAL, (Key){ZEROS, LONG_SIZES[i]}).nimber, i);
+    assert_true(fact_is_empty(get(store, RULES_NORMAL, (Key){ZEROS, 3001})));
+    Error error;
+    size_t count = 0;
+    assert_true(store_each(store, RULES_NORMAL, count_long_key, &count, &error));
+    assert_true(store_preload(store, RULES_NORMAL, LONG_COUNT - 1, count_long_key, &count, &error));
+    assert_int_equal(count, 2 * LONG_COUNT - 1);
+    store_close(store);
+
+    RepairReport report;
+    fixture_require(exchange_repair("db", "repaired", &report, &error), &error);
+    assert_int_equal(report.saved, LONG_COUNT);
+}
+
+typedef struct {
+    uint32_t count, by_cost[33];
+} Tally;
+
+static bool tally_fact(void *context, Key key, Fact fact, Error *error) {
+    (void)error;
+    Tally *tally = context;
+    assert_true(fixture_same_fact(fact, fixture_fact(fixture_number(key))));
+    tally->count++;
+    tally->by_cost[fact.cost]++;
+    return true;
+}
+
+static Tally preload(Store *store, uint64_t limit) {
+    Error error;
+    Tally tally = {0};
+    fixture_require(store_preload(store, RULES_NORMAL, limit, tally_fact, &tally, &error), &error);
+    return tally;
+}
+
+static void a_preload_takes_the_costliest(void **state) {
+    (void)state;
+    for (uint32_t first = 0; first < 8192; first += 1024)
+        fixture_fill("db", first, first + 1024);
+    Store *store = fixture_open("db", STORE_WRITE);
+    store_put(store, RULES_MISERE, text_key("other"), (Fact){.exact = true, .cost = 30});
+    fixture_commit(store);
+
+    Tally all = preload(store, 8192);
+    assert_int_equal(all.count, 8192);
+    const uint32_t limits[] = {0, 1, 100, 2047, 5000, 8191};
+    for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
+        Tally some = preload(store, limits[i]);
+        assert_int_equal(some.count, limits[i]);
+        uint32_t left = limits[i];
+        for (size_t cost = 32; cost >= 3; cost--) { /* the cheaper ones are in no order */
+            assert_int_equal(some.by_cost[cost],
+                             left < all.by_cost[cost] ? left : all.by_cost[cost]);
+            left -= some.by_cost[cost];
+        }
+    }
+    store_close(store);
+}
+
+static void a_reader_follows_a_map_that_grows(void **state) {
+    (void)state;
+    enum { FACTS = 400000 }; /* twice the first map, and several transactions a commit */
+    fixture_fill("db", 0, 10);
+    Store *reader = fixture_open("db", STORE_READ);
+    pid_t writer = fork();
+    if (!writer) {
+        fixture_fill("db", 10, FACTS / 2);
+        fixture_fill("db", FACTS / 2, FACTS);
+        _exit(0);
+    }
+    Error error;
+    int status;
+    while (waitpid(writer, &status, WNOHANG) == 0) {
+        assert_int_equal(fixture_count_known(reader, 0, 10, &error), 10);
+        clock_sleep(0.005);
+    }
+    assert_int_equal(status, 0);
+    assert_true(summarize(reader).bytes > 16 << 20);
+    assert_int_equal(fixture_count_known(reader, FACTS - 1000, FACTS, &error), 1000);
+    fixture_require(store_check(reader, &error), &error);
+    assert_int_equal(summarize(reader).all_facts, FACTS);
+    store_close(reader);
+}
+
+static void the_job_and_its_frontier_are_kept(void **state) {
+    (void)state;
+    Error error;
+    Store *store = fixture_open("db", STORE_WRITE);
+    assert_int_equal(summarize(store).job.state, JOB_NONE);
+    StoreJob job = {JOB_RUNNING, RULES_MISERE, "1-20", "17 spots", 4, 1234, .seconds = 2.5};
+    fixture_require(store_commit(store, &job, text_bytes("frontier"), &error), &error);
+    fixture_require(store_commit(store, &job, (Bytes){0}, &error), &error);
+    fixture_commit(store);
+    assert_int_equal(summarize(store).job.state, JOB_RUNNING);
+    store_close(store);
+
+    store = fixture_open("db", STORE_READ);
+    job = summarize(store).job;
+    assert_int_equal(job.state, JOB_KILLED);
+    assert_string_equal(job.targets, "1-20");
+    assert_string_equal(job.step, "17 spots");
+    assert_true(job.workers == 4 && job.expansions == 1234 && job.seconds == 2.5);
+    assert_int_equal(job.pid, getpid());
+    uint8_t *bytes;
+    size_t size;
+    assert_true(store_frontier(store, RULES_NORMAL, &bytes, &size, &error));
+    assert_null(bytes);
+    assert_true(store_frontier(store, RULES_MISERE, &bytes, &size, &error));
+    assert_int_equal(size, 8);
+    assert_memory_equal(bytes, "frontier", 8);
+    free(bytes);
+    store_close(store);
+}
+
+static void define(const char *path, const char *key, const char *definition) {
+    Store *store = fixture_open(path, STORE_WRITE);
+    store_put_definition(store, RULES_MISERE, text_key(key), text_bytes(definition));
+    fixture_commit(store);
+    store_close(store);
+}
+
+static bool count_definition(void *count, Key key, Bytes definition, Error *error) {
+    (void)error;
+    assert_int_equal(definition.size, key_equal(key, text_key("leaf")) ? 0 : 8);
+    ++*(size_t *)count;
+    return true;
+}
+
+static void definitions_travel_with_the_facts_and_never_change(void **state) {
+    (void)state;
+    define("a", "tree", "children");
+    define("a", "tree", "children");
+    define("b", "leaf", "");
+    define("c", "tree", "branches");
+    Error error;
+    ExchangeReport report;
+    RepairReport repair;
+    fixture_require(exchange_merge("all", (const char *[]){"a", "b"}, 2, &report, &error), &error);
+    assert_false(exchange_merge("all", (const char *[]){"c"}, 1, &report, &error));
+    fixture_expect_error(&error, STATUS_USAGE, "c and the database define");
+    fixture_require(exchange_repair("all", "repaired", &repair, &error), &error);
+    Store *store = fixture_open("repaired", STORE_READ);
+    fixture_require(store_snapshot(store, "copy", &error), &error);
+    store_close(store);
+
+    store = fixture_open("copy", STORE_WRITE);
+    expect_definition(store, "tree", "children");
+    expect_definition(store, "leaf", "");
+    size_t count = 0;
+    assert_true(store_each_definition(store, RULES_MISERE, count_definition, &count, &error));
+    assert_int_equal(count, 2);
+    store_put_definition(store, RULES_MISERE, text_key("tree"), text_bytes("branches"));
+    assert_false(store_commit(store, NULL, (Bytes){0}, &error));
+    fixture_expect_error(&error, STATUS_FAILURE, "differently");
+    store_close(store);
+}
+
+static void a_snapshot_runs_beside_commits(void **state) {
+    (void)state;
+    fixture_fill("db", 0, 30000);
+    Store *store = fixture_open("db", STORE_WRITE);
+    store_snapshot_begin(store, "copy");
+    uint32_t end = 30000;
+    do {
+        fixture_put(store, end, end + 100);
+        fixture_commit(store);
+        end += 100;
+    } while (!store_snapshot_ready(store));
+    Error error;
+    fixture_require(store_snapshot_end(store, &error), &error);
+
+    store_snapshot_begin(store, "copy");
+    assert_false(store_snapshot_end(store, &error));
+    fixture_expect_error(&error, STATUS_USAGE, "a database is there already");
+    fixture_commit(store);
+    store_close(store);
+    fixture_expect_facts("db", end);
+
+    store = fixture_open("copy", STORE_READ);
+    uint64_t copied = summarize(store).all_facts;
+    store_close(store);
+    assert_true(copied >= 30000 && copied % 100 == 0);
+    fixture_expect_facts("copy", (uint32_t)copied);
+}
+
+typedef struct {
+    uint32_t count, last_number;
+    FixtureKey last;
+} Order;
+
+static bool check_order(void *context, const Entry *entry, Error *error) {
+    (void)error;
+    Order *order = context;
+    uint32_t number;
+    memcpy(&number, entry->payload.bytes, sizeof number);
+    int comparison = key_compare((Key){order->last.bytes, order->last.size}, entry->key);
+    assert_true(comparison < 0 || (!comparison && order->last_number < number));
+    assert_int_equal(fixture_number(entry->key), number % 1000);
+    *order = (Order){order->count + 1, number, fixture_key(number % 1000)};
+    return true;
+}
+
+static void the_sorter_merges_many_runs_stably(void **state) {
+    (void)state;
+    Error error;
+    Sorter *sorter = sorter_create(".", 100000, &error);
+    uint32_t *payload = calloc(50000, sizeof *payload);
+    for (uint32_t number = 0; number < 20000; number++) {
+        FixtureKey key = fixture_key(number % 1000);
+        payload[0] = number;
+        Bytes bytes = {(uint8_t *)payload, number % 7001 ? 4 : 200000};
+        assert_true(
+            sorter_add(sorter, &(Entry){SECTION_FACTS, {key.bytes, key.size}, bytes}, &error));
+    }
+    for (int pass = 0; pass < 2; pass++) {
+        Order order = {0};
+        assert_true(sorter_each(sorter, check_order, &order, &error));
+        assert_int_equal(order.count, 20000);
+    }
+    free(payload);
+    sorter_destroy(sorter);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(a_reader_creates_nothing),
+        FIXTURE_TEST(a_writer_creates_missing_and_empty_directories),
+        FIXTURE_TEST(a_database_with_the_name_of_a_draft_is_left_alone),
+        FIXTURE_TEST(only_what_is_committed_lasts),
+        FIXTURE_TEST(facts_merge_within_their_rule_set),
+        FIXTURE_TEST(a_contradiction_shows_both_facts),
+        FIXTURE_TEST(keys_of_any_size_stay_apart_and_whole),
+        FIXTURE_TEST(a_preload_takes_the_costliest),
+        FIXTURE_TEST(a_reader_follows_a_map_that_grows),
+        FIXTURE_TEST(the_job_and_its_frontier_are_kept),
+        FIXTURE_TEST(definitions_travel_with_the_facts_and_never_change),
+        FIXTURE_TEST(a_snapshot_runs_beside_commits),
+        FIXTURE_TEST(the_sorter_merges_many_runs_stably),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
