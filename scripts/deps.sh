@@ -2,7 +2,7 @@
 # Installs what is missing for some groups of work, and says so first. Without root or apt it
 # names the packages and fails. Anything that works already counts, such as a cluster's modules.
 #
-# Usage: scripts/deps.sh [--list] GROUP...      (build, play, test, lint, fuzz, bench, cluster)
+# Usage: scripts/deps.sh [--list] GROUP...      (build, play, test, node, browser, lint, fuzz, bench, cluster)
 set -euo pipefail
 
 # groups, Debian package, how to tell that it is there
@@ -22,6 +22,9 @@ test,bench    jq                  program jq
 test,bench    zstd                program zstd
 test          procps              program pgrep
 test          groff-base          program groff
+node          nodejs              program node
+node          npm                 program npm
+browser       chromium            program chromium
 lint          clang-format        program clang-format
 lint          clang-tidy          program clang-tidy
 lint          shellcheck          program shellcheck

@@ -1,0 +1,153 @@
+#include "play/oracle.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "search/plan.h"
+
+/* The costliest facts of the database, which save the most search. */
+enum { PRELOAD_FACTS = 500000 };
+
+struct Oracle {
+    pthread_mutex_t turn;
+    Store *store;
+    size_t memory;
+    Rules rules;
+    Search *search; /* for `rules`; NULL until needed */
+    Patience patience;
+    bool failed;
+    Error failure;
+};
+
+Oracle *oracle_create(Store *store, size_t memory) {
+    Oracle *oracle = alloc_zeroed(1, sizeof *oracle);
+    pthread_mutex_init(&oracle->turn, NULL);
+    oracle->store = store;
+    oracle->memory = memory < SEARCH_MEMORY_MIN ? SEARCH_MEMORY_MIN : memory;
+    return oracle;
+}
+
+static void forget(Oracle *oracle) {
+    if (oracle->search)
+        search_destroy(oracle->search);
+    oracle->search = NULL;
+}
+
+void oracle_destroy(Oracle *oracle) {
+    forget(oracle);
+    store_close(oracle->store);
+    pthread_mutex_destroy(&oracle->turn);
+    free(oracle);
+}
+
+static bool lasts(const Patience *patience) {
+    return clock_now() < patience->deadline &&
+           !(patience->gone && patience->gone(patience->context));
+}
+
+bool oracle_has_time(const Oracle *oracle) {
+    return !oracle->failed && lasts(&oracle->patience);
+}
+
+void oracle_hurry(Oracle *oracle, double seconds) {
+    oracle->patience.deadline = fmin(oracle->patience.deadline, clock_now() + seconds);
+}
+
+static bool poll_time(void *oracle) {
+    return oracle_has_time(oracle);
+}
+
+static bool add_fact(void *search, Key key, Fact fact, Error *error) {
+    return search_add_fact(search, key, fact, error);
+}
+
+static void start_search(Oracle *oracle, Rules rules) {
+    forget(oracle);
+    oracle->rules = rules;
+    oracle->search = search_create(&(SearchSetup){
+        .rules = rules, .memory = oracle->memory, .poll = poll_time, .context = oracle});
+    if (oracle->store)
+        oracle->failed = !store_preload(oracle->store, rules, PRELOAD_FACTS, add_fact,
+                                        oracle->search, &oracle->failure);
+}
+
+bool oracle_begin(Oracle *oracle, Rules rules, Patience patience, Error *error) {
+    while (pthread_mutex_trylock(&oracle->turn) != 0) {
+        if (!lasts(&patience))
+            return error_set(error, STATUS_STOPPED, "the computer is busy with another game");
+        clock_sleep(0.005);
+    }
+    oracle->patience = patience;
+    if (!oracle->search || rules != oracle->rules)
+        start_search(oracle, rules);
+    return true;
+}
+
+bool oracle_end(Oracle *oracle, Error *error) {
+    bool failed = oracle->failed;
+    if (failed) {
+        error_set(error, STATUS_FAILURE, "%s", oracle->failure.message);
+        forget(oracle);
+        store_close(oracle->store);
+        oracle->store = NULL;
+        oracle->failed = false;
+    }
+    pthread_mutex_unlock(&oracle->turn);
+    return !failed;
+}
+
+/* What the database has on a key goes to the search too, which would else prove it again. */
+static Fact look_up(void *context, Key key) {
+    Oracle *oracle = context;
+    Fact stored = {0};
+    if (oracle->store && !oracle->failed)
+        oracle->failed = !store_get(oracle->store, oracle->rules, key, &stored, &oracle->failure);
+    if (!oracle->failed && !fact_is_empty(stored))
+        oracle->failed = !search_add_fact(oracle->search, key, stored, &oracle->failure);
+    return search_fact(oracle->search, key);
+}
+
+Answer oracle_known(Oracle *oracle, const Position *position) {
+    return answer_position(position, oracle->rules, look_up, oracle);
+}
+
+Answer oracle_solve(Oracle *oracle, const Position *position, bool nimber, uint64_t budget) {
+    Answer answer = oracle_known(oracle, position);
+    bool settled = nimber ? answer.nimber >= 0 : answer.outcome != OUTCOME_UNKNOWN;
+    if (settled || !oracle_has_time(oracle))
+        return answer;
+    Plan *plan = plan_create(oracle->search, position, nimber);
+    oracle->failed = !plan_run(plan, budget, &oracle->failure);
+    answer = plan_answer(plan);
+    plan_destroy(plan);
+    return answer;
+}
+
+double oracle_loss_chance(Oracle *oracle, const Position *position) {
+    /* The search has numbers for lands, and a misere position is no sum of those. */
+    if (rules_misere(oracle->rules))
+        return 0.5;
+    const Key *largest = NULL;
+    unsigned heap = 0;
+    for (const Key *land = position->lands; land < position->lands + position->count; land++) {
+        Fact fact = search_fact(oracle->search, *land);
+        if (fact.exact) {
+            heap ^= fact.nimber;
+            continue;
+        }
+        const Key *smaller = land;
+        if (!largest || land->size > largest->size) {
+            smaller = largest;
+            largest = land;
+        }
+        if (smaller)
+            heap ^= search_nimber_guess(oracle->search, *smaller).heap;
+    }
+    if (!largest)
+        return heap == 0;
+    Proof proof = search_proof(oracle->search, (Couple){*largest, heap});
+    return proof.win / (proof.win + proof.loss);
+}

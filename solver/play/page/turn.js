@@ -1,0 +1,99 @@
+// From one turn of a game to the next. Whoever drew the curve, the move is read back from the
+// picture and put to the engine, so what the board shows is what is played.
+
+import { livesOf, radiusOf, roomAt, withEdge, withNewSpot, withPlacedSpot } from './picture.js';
+import { positionText } from './notation.js';
+import { readMove, readMoves } from './regions.js';
+import { relax, smoothLastEdge } from './relax.js';
+import { route, withNearEnds } from './route.js';
+import { Illegal } from './stroke.js';
+
+/** @import {Engine, Line, Outcome, Verdict} from './engine.js' */
+/** @import {Picture} from './picture.js' */
+/** @import {Point} from './plane.js' */
+/** @import {Move} from './regions.js' */
+
+/**
+ * @typedef {object} Drawn
+ * @property {string} rules
+ * @property {Picture} picture
+ * @property {number} played how many moves
+ * @property {Move[] | null} moves null once a curve has crossed itself
+ * @property {number} fresh how many of the picture's edges, the last ones, the last move drew
+ * @property {Outcome} [proof] what the computer knew, if the last move was its own
+ */
+/** @typedef {Drawn & Verdict} Turn */
+
+/** @param {Drawn} turn @returns {Line} */
+export function lineUpTo({ rules, picture, moves }) {
+  if (!moves) throw new Error('There is no analysis once a curve has crossed itself.');
+  return { rules, spots: picture.placed, moves };
+}
+
+/**
+ * A curve that crosses itself is outside the engine's game. It still says when such a game is
+ * over, from the position, in which a crossing counts as a dead spot.
+ * @param {Engine} engine @param {Drawn} turn @returns {Promise<Turn>}
+ */
+async function judge(engine, turn) {
+  if (turn.moves) return { ...turn, ...(await engine.state(lineUpTo(turn))) };
+  const { picture } = turn;
+  if (livesOf(picture).some((lives, node) => lives < 0 && !picture.nodes[node].crossing)) {
+    throw new Illegal('A spot takes at most three curve ends.');
+  }
+  return { ...turn, ...(await engine.position(positionText(picture))) };
+}
+
+/** @param {Engine} engine @param {string} rules @param {Picture} picture */
+export function firstTurn(engine, rules, picture) {
+  return judge(engine, { rules, picture, played: 0, moves: [], fresh: 0 });
+}
+
+/**
+ * The turn's picture with a smooth curve for a legal move, not yet with its new spot.
+ * @param {Pick<Turn, 'picture'>} turn @param {Move} move
+ * @param {boolean} anyUntouched whether other untouched spots may stand in for those named
+ */
+export function sketch({ picture }, move, anyUntouched) {
+  const curve = route(picture, anyUntouched ? withNearEnds(picture, move) : move, anyUntouched);
+  return smoothLastEdge(withEdge(picture, curve));
+}
+
+/** @param {Picture} sketched @param {Move} move */
+export function finish(sketched, move) {
+  return move.newSpot ? withNewSpot(sketched, sketched.edges.length - 1) : sketched;
+}
+
+/**
+ * The turn after a curve was added, and the stages by which its picture comes to rest.
+ * @param {Engine} engine @param {Turn} turn @param {Picture} drawn @param {boolean} newSpot
+ * @throws {Illegal}
+ */
+export async function nextTurn(engine, turn, drawn, newSpot) {
+  const crossed = drawn.nodes.some((node) => node.crossing);
+  const next = await judge(engine, {
+    rules: turn.rules,
+    picture: drawn,
+    played: turn.played + 1,
+    moves: turn.moves && !crossed ? [...turn.moves, readMove(drawn, newSpot)] : null,
+    fresh: drawn.edges.length - turn.picture.edges.length,
+  });
+  const frames = [drawn, ...relax(drawn)];
+  return { turn: { ...next, picture: frames[frames.length - 1] }, frames };
+}
+
+/**
+ * The same turn with one more untouched spot, as if it had been there from the start.
+ * @param {Engine} engine @param {Turn} turn @param {Point} point
+ * @throws {Illegal}
+ */
+export async function turnWithSpot(engine, turn, point) {
+  const needed = 2 * radiusOf(turn.picture);
+  if (roomAt(turn.picture, point, needed) < needed) {
+    throw new Illegal('There is no room for a spot there.');
+  }
+  const picture = withPlacedSpot(turn.picture, point);
+  const newSpots = turn.moves?.map((move) => move.newSpot);
+  const moves = newSpots ? readMoves(picture, newSpots) : null;
+  return judge(engine, { rules: turn.rules, picture, played: turn.played, moves, fresh: 0 });
+}

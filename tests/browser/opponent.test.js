@@ -1,0 +1,101 @@
+// How the computer plays. WINS=N plays N games against random moves from each of 3-14 spots.
+
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+
+import { startPicture } from '../../solver/play/page/picture.js';
+import { firstTurn, lineUpTo } from '../../solver/play/page/turn.js';
+import { RULES, draw, randomMove, seeded } from './support/players.js';
+import { program, scratchFolder, startServer } from './support/server.js';
+
+const { engine, stop } = await startServer();
+after(stop);
+
+/** @param {string} rules @param {number} spots @param {number} seed */
+async function assertWinsFromTheWinningSide(rules, spots, seed) {
+  const random = seeded(100 * seed + spots);
+  let turn = await firstTurn(engine, rules, startPicture(spots, 1));
+  let computers = (await engine.move(lineUpTo(turn), 60, seed)).outcome === 'win';
+  for (; !turn.over; computers = !computers) {
+    const choice = computers ? await engine.move(lineUpTo(turn), 60, seed) : null;
+    if (choice) assert.equal(choice.outcome, 'win', turn.record);
+    const move = choice?.move ?? randomMove(turn, random);
+    assert.ok(move);
+    ({ turn } = await draw(engine, turn, move, computers));
+  }
+  assert.equal(computers, rules.endsWith('misere'), turn.record);
+}
+
+const wins = Number(process.env.WINS ?? 0);
+for (const spots of wins ? [3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14] : [6, 9]) {
+  test(`from the winning side of ${spots} spots it beats random play`, async () => {
+    for (let seed = 0; seed < (wins || 1); seed++) {
+      await assertWinsFromTheWinningSide('normal', spots, seed);
+    }
+  });
+}
+
+for (const rules of RULES.filter((name) => !name.endsWith('misere'))) {
+  test(`it beats random play under ${rules} rules`, async () => {
+    for (const spots of [3, 4]) await assertWinsFromTheWinningSide(rules, spots, 0);
+  });
+}
+
+test('when lost, it leaves the fewest ways to win', async () => {
+  const start = { rules: 'normal', spots: 2, moves: [] };
+  const options = { cwd: scratchFolder(), env: { ...process.env, SPROUTS_DB: '' } };
+  /** @param {string} position @returns {{position: string, outcome: string}[]} */
+  const children = (position) =>
+    execFileSync(program('sprouts'), ['moves', position, '--solve', '--json', '--quiet'], options)
+      .toString()
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+  const shares = new Map(
+    children('2').map(({ position }) => {
+      const replies = children(position);
+      return [position, replies.filter((r) => r.outcome === 'loss').length / replies.length];
+    }),
+  );
+  assert.ok(new Set(shares.values()).size > 1);
+  for (let seed = 0; seed < 6; seed++) {
+    const { move, outcome } = await engine.move(start, 60, seed);
+    const { position } = await engine.state({ ...start, moves: [move] });
+    assert.equal(outcome, 'loss');
+    assert.equal(shares.get(position), Math.min(...shares.values()));
+  }
+});
+
+test('analysis gives the outcome, and each land with its nimber and regions', async () => {
+  const game = await engine.record('3+ 1(4)1[2] 1(5@2)4');
+  const { outcome, lands } = await engine.analysis(game, 60);
+  assert.equal(outcome, 'win');
+  const found = lands.map((land) => [land.position, land.nimber, land.corners.length]);
+  assert.deepEqual(found.sort(), [
+    ['0.', 0, 1],
+    ['0.2', 1, 1],
+  ]);
+});
+
+test('it reads a database, never changes it, and refuses a damaged one', async () => {
+  const db = join(scratchFolder(), 'db');
+  execFileSync(program('sprouts'), ['solve', '5', '--db', db, '--quiet']);
+  const data = join(db, 'data.mdb');
+  const before = readFileSync(data);
+  const five = { rules: 'normal', spots: 5, moves: [] };
+  const [blank, informed] = [await startServer(), await startServer('--db', db)];
+  try {
+    // With no time to search, only the database can tell.
+    assert.equal((await blank.engine.analysis(five, 0)).outcome, 'unknown');
+    assert.equal((await informed.engine.analysis(five, 0)).outcome, 'win');
+    assert.equal((await informed.engine.move({ ...five, spots: 7 }, 60, 0)).outcome, 'loss');
+  } finally {
+    await Promise.all([blank.stop(), informed.stop()]);
+  }
+  assert.deepEqual(readFileSync(data), before);
+  truncateSync(data, 100);
+  await assert.rejects(startServer('--db', db), /status 3/);
+});
