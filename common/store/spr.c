@@ -10,6 +10,7 @@
 #include "game/moves.h"
 #include "game/notation.h"
 #include "store/intake.h"
+#include "store/spelling.h"
 
 static const char HEADER[] = "[Positions+Nimber]";
 
@@ -173,12 +174,16 @@ typedef struct {
     uint64_t lines;
 } Export;
 
-static bool write_line(void *context, Key land, Fact fact, Error *error) {
+static bool write_line(void *context, Key key, Fact fact, Error *error) {
     Export *export = context;
     if (!fact.exact)
         return true;
+    Land land;
+    if (!key_to_land(key, &land))
+        return error_set(error, STATUS_FAILURE, "the database holds a key that is no land");
+    spelling_arrange(&land);
     char text[NOTATION_LAND_SIZE];
-    notation_write_key(land, text);
+    notation_write_land(&land, text);
     export->lines++;
     return fprintf(export->stream, "%s %u\n", text, fact.nimber) > 0 ||
            folder_failure(error, "write the export", errno);

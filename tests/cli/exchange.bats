@@ -41,6 +41,16 @@ load store
     expect 0 sprouts merge glop-6.db glop-11.db spots-8.db
 }
 
+@test "an export spells nine in ten lands exactly as the peers did" {
+    need_reference spots-8.spr
+    local file
+    for file in glop-11 spots-8; do
+        sprouts import "$REFERENCE/$file.spr" --db "$file.db"
+        sprouts export --out out.spr --db "$file.db"
+        [ $((10 * $(grep -cxFf "$REFERENCE/$file.spr" out.spr))) -gt $((9 * $(wc -l <out.spr))) ]
+    done
+}
+
 @test "a file as people save it reads like a clean one" {
     spr clean.spr '0*2 0' '22 1' '0*2.12 3'
     printf '\357\273\277\r\n [Positions+Nimber] \r\n\r\n0*2\t0\r\n# mine\r\n  22   1 \r\n%s' \
