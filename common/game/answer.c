@@ -1,5 +1,7 @@
 #include "game/answer.h"
 
+#include "game/misere.h"
+
 /* Equal lands cancel and known nimbers add up. One land may stay open: the sum is still a win if
  * that land's nimber is known not to be the others'. */
 static Answer answer_sum(const Position *position, FactLookup *lookup, void *context) {
@@ -23,8 +25,19 @@ static Answer answer_sum(const Position *position, FactLookup *lookup, void *con
     return (Answer){open == 1 ? fact_outcome(last_open, heap) : OUTCOME_UNKNOWN, -1};
 }
 
+static Answer answer_whole(const Position *position, Rules rules, FactLookup *lookup,
+                           void *context) {
+    if (!position->count)
+        return (Answer){OUTCOME_WIN, -1};
+    Misere *misere = misere_create(rules, MISERE_MEMORY);
+    Whole whole = misere_whole(misere, position);
+    Answer answer = {fact_outcome(lookup(context, whole.key), whole.odd), -1};
+    misere_destroy(misere);
+    return answer;
+}
+
 Answer answer_position(const Position *position, Rules rules, FactLookup *lookup, void *context) {
     if (rules_misere(rules))
-        return (Answer){OUTCOME_UNKNOWN, -1};
+        return answer_whole(position, rules, lookup, context);
     return answer_sum(position, lookup, context);
 }

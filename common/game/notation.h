@@ -19,7 +19,8 @@ bool notation_parse(const char *text, size_t length, Position *position, Error *
  * length. There is no closing dot, as in a .spr file. */
 size_t notation_write_land(const Land *land, char text[NOTATION_LAND_SIZE]);
 
-/* The same for a key; one that is no land is written in hexadecimal, as far as it fits. */
+/* The same for a key, as far as it fits. That of a misere sum is written with its trees, and any
+ * other bytes in hexadecimal. */
 size_t notation_write_key(Key key, char text[NOTATION_LAND_SIZE]);
 
 /* The canonical text, which is a valid target: `!` if empty, and with a closing dot if it would be

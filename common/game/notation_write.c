@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "game/links.h"
 #include "game/notation.h"
+#include "game/summands.h"
 
 /* Names run from 1; those past the plain letters are numbered. */
 static char *write_name(char *out, unsigned name, bool pivot) {
@@ -61,7 +62,9 @@ size_t notation_write_key(Key key, char text[NOTATION_LAND_SIZE]) {
     Land land;
     if (key_to_land(key, &land))
         return notation_write_land(&land, text);
-    size_t length = 0;
+    size_t length = summands_write(key, text, NOTATION_LAND_SIZE);
+    if (length)
+        return length;
     text[0] = '\0';
     for (size_t i = 0; i < key.size && length + 2 < NOTATION_LAND_SIZE; i++)
         length += (size_t)sprintf(text + length, "%02x", key.bytes[i]);

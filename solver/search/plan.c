@@ -4,13 +4,16 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "game/misere.h"
 #include "game/notation.h"
 #include "search/ladder.h"
 #include "search/state.h"
 
-/* A position being solved, with copies of its lands' facts, as the table may forget them. */
+/* A position being solved, with copies of its keys' facts, as the table may forget them. */
 typedef struct {
     const Position *position;
+    Position keys; /* its lands; in misere play, the one key of the whole */
+    unsigned odd;  /* the heap that goes with that one */
     Fact *facts;
 } Goal;
 
@@ -23,33 +26,50 @@ struct Plan {
     char name[64];
 };
 
-static void goal_set(Goal *goal, const Position *position) {
+static void goal_free(Goal *goal) {
+    position_free(&goal->keys);
     free(goal->facts);
-    *goal = (Goal){position, alloc_zeroed(position->count, sizeof(Fact))};
+}
+
+static void goal_set(Goal *goal, const Position *position, Rules rules) {
+    goal_free(goal);
+    *goal = (Goal){.position = position};
+    if (rules_misere(rules)) {
+        Misere *misere = misere_create(rules, MISERE_MEMORY);
+        Whole whole = misere_whole(misere, position);
+        position_add(&goal->keys, whole.key);
+        goal->odd = whole.odd;
+        misere_destroy(misere);
+    } else {
+        goal->keys = position_copy(position);
+    }
+    goal->facts = alloc_zeroed(goal->keys.count, sizeof(Fact));
 }
 
 static Fact goal_fact(void *context, Key land) {
     const Goal *goal = context;
     size_t i = 0;
-    while (i < goal->position->count && !key_equal(goal->position->lands[i], land))
+    while (i < goal->keys.count && !key_equal(goal->keys.lands[i], land))
         i++;
-    return i < goal->position->count ? goal->facts[i] : (Fact){0};
+    return i < goal->keys.count ? goal->facts[i] : (Fact){0};
 }
 
 static Answer goal_answer(Goal *goal, Search *search) {
-    for (size_t i = 0; i < goal->position->count; i++)
-        (void)fact_merge(&goal->facts[i], search_fact(search, goal->position->lands[i]));
+    for (size_t i = 0; i < goal->keys.count; i++)
+        (void)fact_merge(&goal->facts[i], search_fact(search, goal->keys.lands[i]));
+    if (rules_misere(search->setup.rules) && goal->position->count)
+        return (Answer){fact_outcome(goal->facts[0], goal->odd), -1};
     return answer_position(goal->position, search->setup.rules, goal_fact, goal);
 }
 
 /* The next couple of an open goal: the nimbers of its lands, smallest first, but for an outcome
  * the largest need only be tried against the others' sum. */
 static Couple goal_couple(const Goal *goal, Search *search, bool nimber) {
-    const Position *position = goal->position;
+    const Position *position = &goal->keys;
     size_t smallest = 0;
     float least = PROOF_NEVER;
     unsigned open = 0;
-    unsigned heap = 0;
+    unsigned heap = goal->odd;
     for (size_t i = 0; i < position->count; i++) {
         if (i + 1 < position->count && key_equal(position->lands[i], position->lands[i + 1])) {
             i++;
@@ -75,8 +95,8 @@ static Couple goal_couple(const Goal *goal, Search *search, bool nimber) {
 Plan *plan_create(Search *search, const Position *target, bool nimber) {
     Plan *plan = alloc_zeroed(1, sizeof *plan);
     plan->search = search;
-    plan->nimber = nimber;
-    goal_set(&plan->target, target);
+    plan->nimber = nimber && !rules_misere(search->setup.rules);
+    goal_set(&plan->target, target, search->setup.rules);
     if (!(search->setup.without & TECHNIQUE_LADDER))
         plan->ladder = ladder_build(target);
     return plan;
@@ -86,8 +106,8 @@ void plan_destroy(Plan *plan) {
     if (!plan)
         return;
     ladder_free(&plan->ladder);
-    free(plan->target.facts);
-    free(plan->rung.facts);
+    goal_free(&plan->target);
+    goal_free(&plan->rung);
     free(plan);
 }
 
@@ -113,7 +133,7 @@ bool plan_next(Plan *plan, Step *step) {
     for (; plan->climbed < plan->ladder.count; plan->climbed++) {
         const Position *rung = &plan->ladder.rungs[plan->climbed];
         if (plan->rung.position != rung)
-            goal_set(&plan->rung, rung);
+            goal_set(&plan->rung, rung, plan->search->setup.rules);
         if (goal_answer(&plan->rung, plan->search).outcome == OUTCOME_UNKNOWN)
             break;
     }

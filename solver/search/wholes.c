@@ -1,0 +1,168 @@
+/* A sum plus a heap is a misere loss for exactly one heap: the least that does this for none of its
+ * children, or one if the sum is empty. So the search treats that number as it does a nimber. */
+#include "search/wholes.h"
+
+#include <stdlib.h>
+
+#include "game/misere.h"
+#include "game/notation.h"
+#include "search/hunch.h"
+
+enum { CHILDREN_MAX = 1 << 21, BATCH = 4 };
+
+typedef struct {
+    Expander expander;
+    Table *table;
+    Misere *misere;
+    Hunches *hunches;
+    bool lazy;
+    /* The expansion under way. Children before `settled` have been looked up. */
+    Part *children;
+    size_t settled, count, capacity;
+    uint8_t *long_keys; /* those of the children, in their order */
+    size_t long_settled, long_size, long_capacity;
+    uint32_t *seen;
+    size_t seen_capacity;
+    uint32_t wanted, reached;
+} Wholes;
+
+static void destroy(Expander *expander) {
+    Wholes *wholes = (Wholes *)expander;
+    hunches_destroy(wholes->hunches);
+    misere_destroy(wholes->misere);
+    free(wholes->children);
+    free(wholes->long_keys);
+    free(wholes->seen);
+    free(wholes);
+}
+
+static Estimate estimate(Expander *expander, Key key) {
+    return hunches_estimate(((Wholes *)expander)->hunches, key);
+}
+
+static void note(Expander *expander, Key key, Fact fact) {
+    hunches_note(((Wholes *)expander)->hunches, key, fact);
+}
+
+static size_t long_size_of(const Part *part) {
+    return part->size < LABEL_SIZE ? 0 : part->size;
+}
+
+/* Looks up the waiting children. */
+static void settle(Wholes *wholes) {
+    for (; wholes->settled < wholes->count; wholes->settled++) {
+        Part *child = &wholes->children[wholes->settled];
+        child->fact = table_get(wholes->table, &child->label, child->hash);
+        if (child->fact.exact)
+            wholes->reached |= 1U << (child->fact.nimber ^ child->heap);
+    }
+}
+
+static bool take_child(void *context, const WholeMove *move) {
+    Wholes *wholes = context;
+    Key key = move->child.key;
+    if (wholes->count == wholes->capacity)
+        wholes->children =
+            alloc_reserve(wholes->children, &wholes->capacity, wholes->count + 1, sizeof(Part));
+    Part *child = &wholes->children[wholes->count++];
+    *child = (Part){.label = label_of_padded(key),
+                    .size = (uint16_t)key.size,
+                    .parts = 1,
+                    .heap = (uint8_t)move->child.odd};
+    child->hash = label_hash(&child->label);
+    table_prefetch(wholes->table, child->hash);
+    if (long_size_of(child)) {
+        wholes->long_size += key.size;
+        wholes->long_keys =
+            alloc_reserve(wholes->long_keys, &wholes->long_capacity, wholes->long_size, 1);
+        memcpy(wholes->long_keys + wholes->long_size - key.size, key.bytes, key.size);
+    }
+    if (wholes->count - wholes->settled >= BATCH)
+        settle(wholes);
+    return !(wholes->lazy && wholes->reached & wholes->wanted) && wholes->count < CHILDREN_MAX &&
+           wholes->long_size < UINT32_MAX / 2;
+}
+
+/* Keeps each open child once, and returns the size of their long keys. */
+static size_t keep_open(Wholes *wholes) {
+    size_t mask = 15;
+    while (mask < 2 * wholes->count)
+        mask = 2 * mask + 1;
+    uint32_t *seen = wholes->seen =
+        alloc_reserve(wholes->seen, &wholes->seen_capacity, mask + 1, sizeof *seen);
+    memset(seen, 0, (mask + 1) * sizeof *seen);
+    Part *children = wholes->children;
+    size_t kept = 0;
+    size_t kept_size = 0;
+    for (size_t i = 0, place = 0; i < wholes->count; i++) {
+        Part child = children[i];
+        child.long_key = long_size_of(&child) ? wholes->long_keys + place : NULL;
+        place += long_size_of(&child);
+        size_t at = child.hash >> 8 & mask;
+        while (seen[at] && !(children[seen[at] - 1].heap == child.heap &&
+                             label_equal(&children[seen[at] - 1].label, &child.label)))
+            at = (at + 1) & mask;
+        if (seen[at] || child.fact.exact)
+            continue;
+        children[kept++] = child;
+        seen[at] = (uint32_t)kept;
+        kept_size += long_size_of(&child);
+    }
+    wholes->count = kept;
+    return kept_size;
+}
+
+static void fill_node(Wholes *wholes, Node *node) {
+    uint8_t *long_keys = (uint8_t *)(node->parts + node->count);
+    for (size_t i = 0; i < node->count; i++) {
+        Part *part = &node->parts[i];
+        *part = wholes->children[i];
+        if (part->long_key)
+            part->long_key = memcpy(long_keys, part->long_key, part->size);
+        long_keys += long_size_of(part);
+        part->estimate = hunches_estimate(wholes->hunches, part_key(part));
+    }
+}
+
+static bool expand(Expander *expander, const Part *key, unsigned heap, Nodes *nodes, Node **node,
+                   uint32_t *reached, Error *error) {
+    Wholes *wholes = (Wholes *)expander;
+    *node = NULL;
+    if (misere_is(part_key(key), SUMMANDS_TOO_LONG))
+        return error_set(error, STATUS_FAILURE,
+                         "a sum is past the limit of %d packed bytes that misere play can search",
+                         KEY_SIZE_MAX);
+    wholes->settled = wholes->count = wholes->long_size = 0;
+    /* Whoever cannot move has won, just as if a move led to a loss. */
+    wholes->reached = misere_is(part_key(key), SUMMANDS_NONE);
+    wholes->wanted = 1U << heap;
+    bool whole = misere_visit(wholes->misere, part_key(key), true, take_child, wholes);
+    settle(wholes);
+    *reached = wholes->reached;
+    if (wholes->reached & wholes->wanted)
+        return true;
+    if (!whole) {
+        char text[NOTATION_LAND_SIZE];
+        notation_write_key(part_key(key), text);
+        return error_set(error, STATUS_FAILURE,
+                         "a sum is past the limit of %d moves that can be searched: %s",
+                         CHILDREN_MAX, text);
+    }
+    size_t long_size = keep_open(wholes);
+    *node = nodes_add(nodes, key, wholes->count, long_size);
+    (*node)->reached = wholes->reached;
+    fill_node(wholes, *node);
+    return true;
+}
+
+Expander *wholes_create(const SearchSetup *setup, Table *table, size_t memory) {
+    Wholes *wholes = alloc_zeroed(1, sizeof *wholes);
+    wholes->table = table;
+    wholes->lazy = !(setup->without & TECHNIQUE_LAZY);
+    wholes->misere = misere_create(setup->rules, memory - memory / 4);
+    wholes->hunches = hunches_create(setup, table, misere_skeletons(wholes->misere),
+                                     misere_grove(wholes->misere), memory / 4);
+    wholes->expander =
+        (Expander){.expand = expand, .estimate = estimate, .note = note, .destroy = destroy};
+    return &wholes->expander;
+}
