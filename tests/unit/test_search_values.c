@@ -8,11 +8,6 @@
 #include "support/games.h"
 #include "support/slow.h"
 
-/* The rule sets that the search plays. */
-static const Rules SEARCHED[] = {RULES_NORMAL, RULES_BLACK_WHITE};
-
-enum { SEARCHED_COUNT = sizeof SEARCHED / sizeof *SEARCHED };
-
 static Search *create(Rules rules) {
     return search_create(&(SearchSetup){.rules = rules, .memory = 64 << 20});
 }
@@ -40,8 +35,8 @@ static void assert_solves_to(Search *search, Rules rules, const Position *positi
 
 static void check_random_positions(unsigned cases, unsigned lives, bool on_drawings) {
     uint64_t seed = games_seed();
-    for (size_t r = 0; r < SEARCHED_COUNT; r++) {
-        Valuer valuer = {.rules = SEARCHED[r]};
+    for (Rules rules = 0; rules < RULES_COUNT; rules++) {
+        Valuer valuer = {.rules = rules};
         Search *search = NULL;
         for (unsigned i = 0; i < games_scale(cases); i++) {
             /* A new search must find everything itself; an old one leans on its table. */
@@ -119,8 +114,8 @@ static void reproduces_the_reference_tables(void **state) {
                                                     [RULES_MISERE] = "misere.tsv",
                                                     [RULES_BLACK_WHITE] = "black-white.tsv",
                                                     [RULES_BLACK_WHITE_MISERE] = "black-white.tsv"};
-    for (size_t r = 0; r < SEARCHED_COUNT; r++)
-        check_table(tables[SEARCHED[r]], SEARCHED[r]);
+    for (Rules rules = 0; rules < RULES_COUNT; rules++)
+        check_table(tables[rules], rules);
 }
 
 int main(void) {
