@@ -64,7 +64,7 @@ static unsigned copy_boundary(const Land *raw, const Survey *survey, unsigned re
         bool repeat = letter & (spot == last);
         bool widowed = survey->lives[letter ? across(survey, spot, region) : region] < 2;
         length -= repeat;
-        out[length++] = (uint16_t)(repeat | widowed ? CORNER_TWO : spot);
+        out[length++] = (uint16_t)((repeat | widowed) ? CORNER_TWO : spot);
         last = spot;
     }
     if (length > 1 && out[0] >= CORNER_LETTER && out[0] == out[length - 1]) {

@@ -81,7 +81,7 @@ static void set_chances(Estimate *estimate, const int16_t *logits, unsigned pari
     for (unsigned k = 0; k < GUESSES; k++) {
         int below = logits[k ^ parity] - most;
         below = below < -16 * NET_UNIT ? -16 * NET_UNIT : below;
-        odds[k] = rough_exp2((float)below * (float)(M_LOG2E / NET_UNIT));
+        odds[k] = rough_exp2((float)below * SHARP * (float)(M_LOG2E / NET_UNIT));
         odds[k] *= shadow.excluded >> k & 1 ? SHADOW_AGAINST : 1;
         odds[k] *= shadow.exact && shadow.nimber == k ? SHADOW_FOR : 1;
         total += odds[k];
@@ -117,6 +117,7 @@ Estimate guess_land(const Guesser *guesser, Key land, Skeleton *skeleton) {
     set_chances(&estimate, outputs, lives & 1,
                 shadowed ? table_get(guesser->shadows, &shadow, hash) : (Fact){0});
     estimate.size =
-        rough_exp2(MOVES_POWER * rough_log2(moves + 1) + LIVES_POWER * rough_log2((float)lives));
+        rough_exp2(MOVES_POWER * rough_log2(moves + 1) + LIVES_POWER * rough_log2((float)lives) +
+                   COST_POWER * outputs[8] / NET_UNIT);
     return estimate;
 }

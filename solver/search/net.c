@@ -10,12 +10,13 @@
  * around, as the vector instructions' do. */
 #define INLINED static inline __attribute__((always_inline))
 
-INLINED void add_rows(const Weights *weights, const uint16_t *rows, unsigned count,
-                      Vector *restrict sum) {
+INLINED void add_rows_portable(const Weights *weights, const Vector *start, const uint16_t *rows,
+                               unsigned count, Vector *restrict sum) {
+    for (unsigned j = 0; j < NET_WIDTH; j++)
+        sum->at[j] = start->at[j];
     for (unsigned i = 0; i < count; i++) {
-        const int8_t *row = weights->rows[rows[i]];
         for (unsigned j = 0; j < NET_WIDTH; j++)
-            sum->at[j] = (int16_t)(sum->at[j] + row[j]);
+            sum->at[j] = (int16_t)(sum->at[j] + weights->rows[rows[i]][j]);
     }
 }
 
@@ -47,40 +48,52 @@ INLINED void layer_portable(const int16_t *in, unsigned inputs, const int16_t *w
     }
 }
 
-/* The same layer on registers of any width, a pair of inputs at a time. */
-#define VECTOR_LAYER(name, target, Register, prefix)                                               \
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and attributes */
+
+/* The same on registers of any width. A layer takes a pair of inputs at a time. */
+#define VECTOR_CODE(name, target, Register, Half, prefix)                                          \
+    target INLINED void add_rows_##name(const Weights *weights, const Vector *start,               \
+                                        const uint16_t *rows, unsigned count, Vector *sum) {       \
+        enum { REGISTERS = sizeof(Vector) / sizeof(Register) };                                    \
+        Register totals[REGISTERS];                                                                \
+        for (unsigned j = 0; j < REGISTERS; j++)                                                   \
+            totals[j] = ((const Register##_u *)start->at)[j];                                      \
+        for (unsigned i = 0; i < count; i++) {                                                     \
+            const Half##_u *row = (const Half##_u *)weights->rows[rows[i]];                        \
+            for (unsigned j = 0; j < REGISTERS; j++)                                               \
+                totals[j] = prefix##_add_epi16(totals[j], prefix##_cvtepi8_epi16(row[j]));         \
+        }                                                                                          \
+        for (unsigned j = 0; j < REGISTERS; j++)                                                   \
+            ((Register##_u *)sum->at)[j] = totals[j];                                              \
+    }                                                                                              \
     target INLINED void layer_##name(const int16_t *in, unsigned inputs, const int16_t *weights,   \
                                      const int32_t *bias, unsigned outputs, int32_t *sums) {       \
         enum { LANES = sizeof(Register) / sizeof *sums };                                          \
         Register totals[NET_FIRST / LANES];                                                        \
         for (unsigned j = 0; j < outputs / LANES; j++)                                             \
-            memcpy(&totals[j], bias + j * LANES, sizeof(Register));                                \
+            totals[j] = ((const Register##_u *)bias)[j];                                           \
         for (unsigned i = 0; i < inputs; i += 2) {                                                 \
             int32_t pair;                                                                          \
             memcpy(&pair, in + i, sizeof pair);                                                    \
             for (unsigned j = 0; j < outputs / LANES; j++, weights += 2 * LANES) {                 \
-                Register factors;                                                                  \
-                memcpy(&factors, weights, sizeof factors);                                         \
+                Register factors = *(const Register##_u *)weights;                                 \
                 totals[j] = prefix##_add_epi32(                                                    \
                     totals[j], prefix##_madd_epi16(prefix##_set1_epi32(pair), factors));           \
             }                                                                                      \
         }                                                                                          \
         for (unsigned j = 0; j < outputs / LANES; j++)                                             \
-            memcpy(sums + j * LANES, &totals[j], sizeof(Register));                                \
+            ((Register##_u *)sums)[j] = totals[j];                                                 \
     }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): `target` is an attribute */
 #define KERNEL(name, target)                                                                       \
     target static void sum_rows_##name(const Weights *weights, const uint16_t *rows,               \
                                        unsigned count, Vector *sum) {                              \
-        Vector total = {0};                                                                        \
-        add_rows(weights, rows, count, &total);                                                    \
-        *sum = total;                                                                              \
+        add_rows_##name(weights, &(Vector){0}, rows, count, sum);                                  \
     }                                                                                              \
     target static void add_region_##name(const Weights *weights, const Vector *start,              \
                                          const uint16_t *rows, unsigned count, Vector *land) {     \
-        Vector region = *start;                                                                    \
-        add_rows(weights, rows, count, &region);                                                   \
+        Vector region;                                                                             \
+        add_rows_##name(weights, start, rows, count, &region);                                     \
         add_clamped(&region, land);                                                                \
     }                                                                                              \
     target static void finish_##name(const Weights *weights, const Vector *land,                   \
@@ -102,8 +115,8 @@ KERNEL(portable, )
 #if defined(__x86_64__)
 #define AVX2 __attribute__((target("avx2")))
 #define AVX512 __attribute__((target("avx512f,avx512bw")))
-VECTOR_LAYER(avx2, AVX2, __m256i, _mm256)
-VECTOR_LAYER(avx512, AVX512, __m512i, _mm512)
+VECTOR_CODE(avx2, AVX2, __m256i, __m128i, _mm256)
+VECTOR_CODE(avx512, AVX512, __m512i, __m256i, _mm512)
 KERNEL(avx2, AVX2)
 KERNEL(avx512, AVX512)
 #endif

@@ -9,7 +9,7 @@ static const float LIVES_POWER = 1.0F;
 
 /* A leaf's win costs size / (P(win) + WIN_FLOOR), and its loss LOSS_COST x size / (P(loss) +
  * LOSS_FLOOR). */
-static const float WIN_FLOOR = 0.03F;
+static const float WIN_FLOOR = 0.003F;
 static const float LOSS_FLOOR = 0.03F;
 static const float LOSS_COST = 3.0F;
 
@@ -21,7 +21,7 @@ static const float HIGHER_HEAP = 1.5F;
 
 /* The best child is searched until it costs this much more than the second best (the 1 + epsilon
  * trick: Pawlewicz and Lew, 2007). */
-static const float PATIENCE = 1.25F;
+static const float PATIENCE = 1.1F;
 
 /* How much likelier a nimber is for being that of the shadow, and how much less likely for being
  * excluded there. */
@@ -30,4 +30,14 @@ static const float SHADOW_AGAINST = 0.3F;
 /* Counts below this have not settled into the period, and are their own shadows. */
 static const float SHADOW_FROM = 1.0F;
 
+static const float ROW_RATE = 0.1F;
+static const float ROW_FLOOR = 0.01F;
+static const float ROW_INIT = 0.05F;
+static const float LAYER_RATE = 0.003F;
+static const float WARM = 0.1F;
+static const float EXACT_WEIGHT = 1.0F;
+static const float COSTLY_WEIGHT = 0.0F;
+static const float COST_WEIGHT = 0.03F;
+static const float COST_POWER = 0.0F;
+static const float SHARP = 0.6F;
 #endif
