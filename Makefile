@@ -107,7 +107,7 @@ $(eval $(call flavour,plain,build/plain))
 $(eval $(call flavour,sanitize,build/sanitize))
 
 .PHONY: all clean FORCE
-all: build/sprouts $(if $(CHECK_SOURCES),build/sprouts-check)
+all: build/sprouts build/sprouts-check
 
 clean:
 	rm -rf build

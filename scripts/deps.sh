@@ -2,7 +2,7 @@
 # Installs what is missing for some groups of work, and says so first. Without root or apt it
 # names the packages and fails. Anything that works already counts, such as a cluster's modules.
 #
-# Usage: scripts/deps.sh [--list] GROUP...      (build, play, test, node, browser, lint, fuzz, bench, cluster)
+# Usage: scripts/deps.sh [--list] GROUP...      (the first column below names the groups)
 set -euo pipefail
 
 # groups, Debian package, how to tell that it is there
@@ -73,8 +73,7 @@ fi
 [ $# -gt 0 ] || set -- build
 for group; do
     if ! grep -Eq "^([a-z]+,)*${group}[ ,]" <<<"$NEEDS"; then
-        echo "$0: unknown group '$group'" >&2
-        sed -n 's/^# Usage/Usage/p' "$0" >&2
+        echo "$0: unknown group '$group'; the groups are in the first column of:$NEEDS" >&2
         exit 2
     fi
 done

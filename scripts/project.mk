@@ -25,7 +25,7 @@ build/sprouts.bash: build/sprouts
 	$(call say,GEN) $< help --completion >$@
 
 # The board is installed where its libraries are, so that a cluster needs neither.
-HAVE_PLAY := $(and $(PLAY_SOURCES),$(shell $(PKG_CONFIG) --exists libmicrohttpd jansson 2>&1 && echo y))
+HAVE_PLAY := $(shell $(PKG_CONFIG) --exists libmicrohttpd jansson 2>&1 && echo y)
 PROGRAMS := sprouts sprouts-check $(if $(filter y,$(HAVE_PLAY)),sprouts-play)
 SHARED_FILES := $(wildcard configs/*.ini scripts/*.sbatch)
 # make gets `PREFIX=~/.local` as it was typed from some shells.

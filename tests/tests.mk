@@ -9,8 +9,8 @@ UNIT_PROGRAMS := $(foreach flavour,plain sanitize,$(addprefix build/$(flavour)/,
 .PHONY: lint lint-format lint-shell lint-tidy lint-parts format
 
 test:
-	@scripts/deps.sh build play test
-	@$(MAKE) -j$(JOBS) all $(if $(PLAY_SOURCES),build/sprouts-play) $(UNIT_PROGRAMS)
+	@scripts/deps.sh build play test node browser
+	@$(MAKE) -j$(JOBS) all build/sprouts-play $(UNIT_PROGRAMS)
 	@$(MAKE) -j$(JOBS) --output-sync=target test-unit
 	@$(MAKE) test-cli
 	@$(MAKE) test-parts
@@ -29,7 +29,7 @@ test-cluster:
 	bats --print-output-on-failure tests/cluster
 
 lint:
-	@scripts/deps.sh build play test lint
+	@scripts/deps.sh build play test lint node
 	@$(MAKE) -j$(JOBS) --keep-going --output-sync=target lint-format lint-shell lint-tidy lint-parts
 
 lint-format:
