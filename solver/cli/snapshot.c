@@ -2,6 +2,7 @@
 #include "base/jsonl.h"
 #include "base/units.h"
 #include "cli/command.h"
+#include "cli/shelf.h"
 #include "cli/transfer.h"
 
 static bool take(const Options *options, Error *error) {
@@ -34,7 +35,22 @@ static bool report(const Options *options, Error *error) {
     return true;
 }
 
+static bool shelve(const Options *options, Error *error) {
+    /* Opened for writing, a missing database would be made. */
+    Store *store = store_open(options->db, STORE_READ, error);
+    store_close(store);
+    if (!store)
+        return false;
+    Shelf shelf;
+    store = shelf_open_store(&shelf, options, error);
+    bool done = store && shelf_save(&shelf, store, false, error);
+    store_close(store);
+    return done;
+}
+
 static Status run(const Options *options, Error *error) {
+    if (options->snapshots && !options->out)
+        return shelve(options, error) ? STATUS_OK : error->status;
     bool done = transfer_needs_out(options, "snapshot", "DIR", error) && take(options, error) &&
                 report(options, error);
     return done ? STATUS_OK : error->status;
@@ -44,8 +60,10 @@ const Command COMMAND_SNAPSHOT = {
     .name = "snapshot",
     .summary = "copy the database, even beside a running solve",
     .details = "Checks every record, and copies the latest commit to a new database, which appears "
-               "whole or not at all. Copying a live database with cp or rsync loses records.",
-    .options = "out",
+               "whole or not at all. Copying a live database with cp or rsync loses records. With "
+               "--snapshots in place of --out, it adds the database of a solve that was killed to "
+               "the snapshots of its job.",
+    .options = "out snapshots snapshot-keep",
     .examples = {{"sprouts snapshot --out ~/monday.db", "keep a copy"},
                  {"sprouts snapshot --db ~/monday.db --out /tmp/work.db", "restore it"}},
     .run = run,

@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/watch.h"
 #include "store/store.h"
 
 typedef struct {
@@ -150,6 +151,8 @@ static void print_text(const Options *options, const Survey *survey) {
 }
 
 static Status run(const Options *options, Error *error) {
+    if (options->snapshots && !options->check)
+        return watch_show(options->snapshots, options->json, error) ? STATUS_OK : error->status;
     Survey survey = {0};
     Store *store = store_open(options->db, STORE_READ, error);
     bool done = store && (!options->check || store_check(store, error)) &&
@@ -159,6 +162,9 @@ static Status run(const Options *options, Error *error) {
     if (!done)
         return error->status;
     (options->json ? print_json : print_text)(options, &survey);
+    Error unreported; /* a job's first moments have no report */
+    if (!options->json && survey.summary.job.state == JOB_RUNNING)
+        (void)watch_show(options->db, false, &unreported);
     return STATUS_OK;
 }
 
@@ -166,10 +172,13 @@ const Command COMMAND_STATUS = {
     .name = "status",
     .summary = "show the solved starts, the facts and the job",
     .details = "Shows what the database holds, and the solve that is running on it or ran last. "
-               "With --check it also reads every page and record; damage gives status 3.",
-    .options = "check",
+               "With --check it also reads every page and record; damage gives status 3. With "
+               "--snapshots it shows the report that a job keeps in that folder instead, which can "
+               "be read from another machine.",
+    .options = "check snapshots",
     .examples = {{"sprouts status", "look at ./sprouts.db, even beside a running solve"},
                  {"sprouts status --check --db old.db", "find any damage"},
+                 {"sprouts status --snapshots ~/runs/59", "watch a batch job from a login node"},
                  {"sprouts status --json | jq .facts", "the number of facts"}},
     .run = run,
 };
