@@ -69,18 +69,22 @@ static bool is_loss(Prover *prover, Node *node, unsigned heap);
 
 /* ---- A win: one move to a child with the heap's nimber ---- */
 
-static bool note_reason(void *context, const Move *move, const Key *lands, size_t count) {
-    Expansion *expansion = context;
-    Prover *prover = expansion->prover;
+static int believed_nimber(Prover *prover, const Key *lands, size_t count) {
     int nimber = 0;
     for (size_t i = 0; i < count; i++) {
         int believed =
             survives(lands, count, i) ? beliefs_key_nimber(prover->beliefs, lands[i]) : 0;
         if (believed == NO_BELIEF)
-            return true;
+            return NO_BELIEF;
         nimber ^= believed;
     }
-    if ((unsigned)nimber == expansion->denial->heap) {
+    return nimber;
+}
+
+static bool note_reason(void *context, const Move *move, const Key *lands, size_t count) {
+    Expansion *expansion = context;
+    Prover *prover = expansion->prover;
+    if (believed_nimber(prover, lands, count) == (int)expansion->denial->heap) {
         Goals *needs = &expansion->goals;
         needs->count = 0;
         push_lands(prover, needs, lands, count);
@@ -209,6 +213,35 @@ static void try_nimber(Prover *prover, Node *node, unsigned heap) {
     free(lands);
 }
 
+/* ---- Gaps ---- */
+
+static bool note_believed_child(void *context, const Move *move, const Key *lands, size_t count) {
+    (void)move;
+    Expansion *expansion = context;
+    if (believed_nimber(expansion->prover, lands, count) != NO_BELIEF)
+        push_lands(expansion->prover, &expansion->goals, lands, count);
+    return true;
+}
+
+/* A gap may be only a child stored with the wrong nimber, which would send a search far round it
+ * and never be named. So the stored children are proved first. */
+static void verify_stored_children(Prover *prover, const Node *node) {
+    Expansion expansion = {.prover = prover};
+    expand(&expansion, node, note_believed_child);
+    for (size_t i = 0; i < expansion.goals.count; i++) {
+        if (expansion.goals.items[i]->node->stored.exact)
+            prove_nimber(prover, expansion.goals.items[i]->node);
+    }
+    free(expansion.goals.items);
+}
+
+static void fill_gap(Prover *prover, Node *node, unsigned heap, GapWay way) {
+    if (way == GAP_GLANCE && prover->beliefs->records)
+        verify_stored_children(prover, node);
+    if (!prover->beliefs->failed)
+        gaps_search(&prover->gaps, node, heap, way);
+}
+
 /* Proves the couple's outcome. Each turn of the loop does that, corrects a belief, or uses up a way
  * of searching; with none left, the children are settled one by one. */
 static bool is_loss(Prover *prover, Node *node, unsigned heap) {
@@ -226,7 +259,7 @@ static bool is_loss(Prover *prover, Node *node, unsigned heap) {
         if (reason)
             try_reason(prover, denial, reason);
         else if (way < GAP_WAYS)
-            gaps_search(&prover->gaps, node, heap, way++);
+            fill_gap(prover, node, heap, way++);
         else
             try_nimber(prover, node, heap);
     }
