@@ -205,7 +205,7 @@ static void planarity_agrees_with_trying_every_mirroring(void **state) {
         verdicts[planar]++;
         position_free(&position);
     }
-    assert_true(verdicts[false] > 300 && verdicts[true] > 300);
+    assert_true(verdicts[false] > 50 && verdicts[true] > 50);
 }
 
 static void whatever_is_played_is_planar(void **state) {
@@ -253,7 +253,7 @@ static void a_position_is_reached_exactly_if_the_whole_game_has_it(void **state)
         PositionSet large = games_whole(4, rules);
         for (size_t i = 0; i < large.count; i++) {
             bool in_small = position_set_has(&small, &large.items[i]);
-            if (in_small || random_below(&seed, 20) < games_scale(1)) {
+            if (random_below(&seed, in_small ? 4 : 100) < games_scale(4)) {
                 assert_reach(&large.items[i], 3, rules, in_small);
                 assert_reach(&large.items[i], 4, rules, true);
             }

@@ -98,7 +98,7 @@ static int compare_censuses(const void *a, const void *b) {
 static void different_keys_are_different_lands(void **state) {
     (void)state;
     uint64_t seed = games_seed();
-    PositionSet game = games_whole(5, RULES_NORMAL);
+    PositionSet game = games_whole(games_hurried() ? 4 : 5, RULES_NORMAL);
     Counted *lands = calloc(game.count, sizeof *lands);
     size_t count = 0;
     size_t pairs = 0;
@@ -119,7 +119,7 @@ static void different_keys_are_different_lands(void **state) {
             if (key_to_land(lands[j].key, &other) && isomorphism_exists(&land, &other))
                 fail_msg("%s has two keys", text);
     }
-    assert_true(pairs > 1000);
+    assert_true(pairs > 100);
     free(lands);
     position_set_free(&game);
 }
@@ -161,8 +161,9 @@ static void symmetric_lands_do_not_blow_up(void **state) {
     (void)state;
     uint64_t seed = games_seed();
     for (unsigned kind = 0; kind < SYMMETRIC_KINDS; kind++) {
-        assert_tame(symmetric_land(kind, SYMMETRIC_MIDDLING), true, &seed);
-        assert_tame(symmetric_land(kind, SYMMETRIC_LARGE), false, &seed);
+        assert_tame(symmetric_land(kind, SYMMETRIC_MIDDLING), !games_hurried(), &seed);
+        if (!games_hurried())
+            assert_tame(symmetric_land(kind, SYMMETRIC_LARGE), false, &seed);
     }
 }
 

@@ -263,7 +263,7 @@ static void check_random_games(unsigned games, unsigned least, unsigned most, un
                     compared += check_lands(&movers, &drawing, &lands, limit);
             while (games_step(&drawing, MOVE_RULES[r], &seed));
         }
-        assert_true(compared >= games);
+        assert_true(compared >= games_scale(games));
         position_set_free(&lands);
         movers_destroy(&movers);
     }
@@ -276,12 +276,12 @@ static void random_games_have_the_same_children_as_all_divisions(void **state) {
 
 static void middling_games_have_the_same_children(void **state) {
     (void)state;
-    check_random_games(4, 10, 40, 6, 600);
+    check_random_games(8, 10, 40, 4, 1000);
 }
 
 static void games_of_200_spots_play_to_the_end(void **state) {
     (void)state;
-    check_random_games(1, 200, 200, 60, 200);
+    check_random_games(1, 200, 200, 15, 400);
 }
 
 static void symmetric_lands_have_the_same_children(void **state) {
@@ -336,7 +336,7 @@ static void reductions_keep_the_game_tree(void **state) {
 static void whole_games_have_the_known_sizes(void **state) {
     (void)state;
     static const size_t sizes[] = {3, 18, 149, 1517, 17628};
-    for (unsigned spots = 1; spots <= 5; spots++) {
+    for (unsigned spots = 1; spots <= (games_hurried() ? 4 : 5); spots++) {
         PositionSet game = games_whole(spots, RULES_NORMAL);
         assert_int_equal(game.count, sizes[spots - 1]);
         position_set_free(&game);

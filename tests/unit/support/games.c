@@ -21,8 +21,17 @@ uint64_t games_seed(void) {
     return seed;
 }
 
+bool games_hurried(void) {
+#ifdef __SANITIZE_ADDRESS__
+    return !getenv("SPROUTS_TEST_SCALE");
+#else
+    return false;
+#endif
+}
+
 unsigned games_scale(unsigned usual) {
-    return usual * (unsigned)from_environment("SPROUTS_TEST_SCALE");
+    return games_hurried() ? (usual + 3) / 4
+                           : usual * (unsigned)from_environment("SPROUTS_TEST_SCALE");
 }
 
 Position games_parse(const char *text) {

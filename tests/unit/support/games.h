@@ -17,6 +17,9 @@
 /* Prints the seed and returns it. */
 uint64_t games_seed(void);
 
+/* Whether to try fewer cases, as the sanitizers make each several times slower. */
+bool games_hurried(void);
+
 /* How many cases to try, given the usual number. */
 unsigned games_scale(unsigned usual);
 

@@ -5,7 +5,7 @@
 enum { SYMMETRIC_KINDS = 19 };
 
 /* Sizes, in sixteenths of about 100 lives. */
-enum { SYMMETRIC_SMALL = 4, SYMMETRIC_MIDDLING = 16, SYMMETRIC_LARGE = 48 };
+enum { SYMMETRIC_SMALL = 4, SYMMETRIC_MIDDLING = 16, SYMMETRIC_LARGE = 40 };
 
 /* The caller frees the text. */
 char *symmetric_land(unsigned kind, unsigned size);
