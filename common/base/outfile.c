@@ -18,6 +18,12 @@ static bool is_direct(const char *name) {
            (stat(name, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
+/* Completion in a shell makes this slip easy, and it would cost the whole database. */
+static bool is_database_file(const char *path) {
+    const char *ending = strrchr(path, '.');
+    return ending && strcmp(ending, ".mdb") == 0;
+}
+
 bool outfile_probe(const char *name, Error *error) {
     if (is_direct(name))
         return true;
@@ -39,6 +45,8 @@ bool outfile_open(Outfile *file, const char *name, Error *error) {
         return cannot_write(name, EISDIR, error);
     if (!realpath(name, file->path))
         (void)snprintf(file->path, sizeof file->path, "%s", name);
+    else if (is_database_file(file->path))
+        return error_set(error, STATUS_USAGE, "%s is a database's file; name another", name);
     int length = snprintf(file->draft, sizeof file->draft, "%s.%d.partial", file->path, getpid());
     if (length >= (int)sizeof file->draft)
         return cannot_write(name, ENAMETOOLONG, error);

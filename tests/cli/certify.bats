@@ -28,6 +28,7 @@ import_lines() {
         proves 'win null' "$spots"
         assert_json .gaps 0
     done
+    expect 2 sprouts certify 5 --out sprouts.db/data.mdb
     cmp before sprouts.db/data.mdb
     mv proof first
     proves 'win null' 11
