@@ -46,7 +46,7 @@ forget() {
 # The lands of a real solve, in no order, each again and again with more untouched spots in its
 # first and last region. The nimbers are made up.
 make_lines() {
-    sprouts solve 1-14 16-20 --quiet --db "$work/seed" >/dev/null
+    sprouts solve 5-14 16-20 22-26 29 35 --quiet --db "$work/seed" >/dev/null
     echo '[Positions+Nimber]'
     sprouts export --out - --db "$work/seed" | shuf --random-source="$work/seed/data.mdb" |
         awk -v lines="$1" '/\|/ { lands[count++] = $1 }

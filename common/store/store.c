@@ -13,7 +13,10 @@ bool store_blame(const char *path, Error *error) {
 static bool prepare_to_read(const char *path, Error *error) {
     if (store_exists(path))
         return true;
-    if (*path && errno != ENOENT && errno != ENOTDIR)
+    if (*path && errno == ENOTDIR)
+        return error_set(error, STATUS_FAILURE,
+                         "not a directory; a database is the directory that holds " FOLDER_DATA);
+    if (*path && errno != ENOENT)
         return folder_failure(error, "read it", errno);
     return error_set(error, STATUS_FAILURE,
                      "not found; `sprouts solve` creates one, and --db names another");

@@ -59,6 +59,14 @@ bound() {
     [ ! -e x ]
 }
 
+@test "a file is no database" {
+    fill
+    expect 3 sprouts status --db sprouts.db/data.mdb
+    assert_contains "$stderr" 'a database is the directory that holds data.mdb'
+    expect 3 sprouts solve 2 --db small.spr
+    assert_contains "$stderr" 'Not a directory'
+}
+
 @test "readers work beside a writer, and a second writer is refused by name" {
     sprouts solve 3 --quiet
     start_writer
@@ -162,13 +170,15 @@ bound() {
     large_spr large.spr 10000
     expect 0 unshare -Urm env TMPDIR="$PWD" bash -c '
         mount -t tmpfs -o size=200k none disk && sprouts import small.spr --db disk/db || exit
+        size=$(stat -c %s disk/db/data.mdb)
         sprouts import large.spr --db disk/db; statuses=$?
-        cat /dev/zero >disk/filler
+        truncate -s "$size" disk/db/data.mdb && cat /dev/zero >disk/filler
+        sprouts solve 7 --db disk/db --quiet; statuses+=" $?"
         sprouts import small.spr --db disk/new; statuses+=" $?"
         sprouts snapshot --db disk/db --out disk/copy; statuses+=" $?"
         sprouts query 2 --db disk/db; statuses+=" $?"
         sprouts status --check --db disk/db; echo "$statuses $?" disk/*'
-    assert_equal "${lines[-1]}" '3 3 3 0 0 disk/db disk/filler'
+    assert_equal "${lines[-1]}" '3 3 3 3 0 0 disk/db disk/filler'
     assert_contains "$stderr" 'disk or quota is full'
 }
 
@@ -186,7 +196,7 @@ bound() {
     for limit in $(seq 4000 3000 64000) 200000; do
         (ulimit -v "$limit" && sprouts --version) &>/dev/null || continue
         for command in 'query 2' 'status --check' "snapshot --out $limit" \
-            "import large.spr --db new-$limit"; do
+            "import large.spr --db new-$limit" "solve 3 --db solved-$limit"; do
             run --separate-stderr bash -c "ulimit -v $limit && sprouts $command"
             [[ $status == 0 || ($status == 3 && $stderr == *memory* && $limit != 200000) ]] ||
                 fail "$command under $limit KiB: status $status" "$stderr"
