@@ -64,6 +64,7 @@ save() {
 # That snapshot removes no older one: only the solve knows how many the user wants kept.
 keep=(--snapshot-keep 1000)
 before=$(last_snapshot)
+rm -f "$scratch/db/status.json"
 say "run $((${SLURM_RESTART_COUNT:-0} + 1)) of job $SLURM_JOB_ID, on ${SLURM_JOB_NODELIST:-}"
 
 # Slurm sends TERM when it ends the job itself: it then requeues a pre-empted one, and not one that
@@ -82,12 +83,18 @@ wait "$solver"
 status=$?
 trap '' USR1 TERM
 
+# Launchers have statuses of their own: srun's is 0 when it fails to start a step, and mpirun's is 1
+# when it gives up on a host. The solve's last report is the better witness.
+case $(grep -so '"state":"[a-z]*"' "$scratch/db/status.json" | cut -d'"' -f4) in
+finished) status=0 ;;
+stopped | lost) status=75 ;;
+failed) status=3 ;;
+*) [ "$status" -ne 0 ] || status=1 ;;
+esac
+
 if ! save; then
     say "the last snapshot failed; the database is left in $(uname -n):$scratch/db"
     exit 3
-fi
-if [ "$status" -eq 3 ] && grep -qs '"state":"lost"' "$folder/status.json"; then
-    status=75
 fi
 if [ "$status" -eq 0 ]; then
     say "finished; the results are in $folder/latest"

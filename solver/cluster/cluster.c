@@ -89,6 +89,7 @@ Cluster *cluster_create(const ClusterSetup *setup, Error *error) {
     if (setup->link_timeout == 0)
         cluster->setup.link_timeout = LINK_TIMEOUT_DEFAULT;
     cluster->began = cluster->ticked = clock_now();
+    (void)snprintf(cluster->step, sizeof cluster->step, "starting");
     stop_catch_signals();
     if (start(cluster, error))
         return cluster;

@@ -3,9 +3,14 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/select.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/words.h"
+
+#define MPIRUN_SECONDS 10.0
 
 static atomic_int signal_flag;
 
@@ -37,6 +42,8 @@ static void *watch(void *context) {
         clock_sleep(watchdog->seconds / 10);
     if (watchdog->message)
         (void)dprintf(STDERR_FILENO, "sprouts: %s\n", watchdog->message);
+    if (watchdog->last_act)
+        watchdog->last_act();
     _exit(watchdog->status);
 }
 
@@ -50,4 +57,35 @@ void watchdog_call_off(Watchdog *watchdog) {
         (void)pthread_join(watchdog->thread, NULL);
     }
     watchdog->running = false;
+}
+
+static bool is_mpirun(pid_t process) {
+    char path[32];
+    char name[32] = "";
+    (void)snprintf(path, sizeof path, "/proc/%d/comm", process);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    bool named = fgets(name, sizeof name, file);
+    (void)fclose(file);
+    name[strcspn(name, "\n")] = '\0';
+    return named &&
+           words_index("mpirun mpirun.openmpi mpiexec mpiexec.openmpi orterun prterun", name) >= 0;
+}
+
+void stop_stuck_mpirun(void) {
+    pid_t mpirun = getppid();
+    if (!is_mpirun(mpirun) || fork() != 0)
+        return;
+    /* mpirun signals its ranks' process groups, and waits for the end of their output. */
+    (void)setsid();
+    for (int descriptor = 0; descriptor < FD_SETSIZE; descriptor++)
+        (void)close(descriptor);
+    /* It takes a second SIGTERM as an order to leave at once. */
+    double due = clock_now() + MPIRUN_SECONDS;
+    for (int signals = 0; signals < 2 && kill(mpirun, 0) == 0; clock_sleep(0.1)) {
+        if (clock_now() >= due + signals)
+            signals += kill(mpirun, SIGTERM) == 0;
+    }
+    _exit(0);
 }

@@ -15,7 +15,8 @@ int stop_signal(void);
 typedef struct {
     double seconds;
     int status;
-    const char *message; /* may be NULL */
+    const char *message;    /* may be NULL */
+    void (*last_act)(void); /* may be NULL */
     pthread_t thread;
     bool running;
 } Watchdog;
@@ -23,5 +24,10 @@ typedef struct {
 /* Unless it is called off within its seconds, prints its message and exits with its status. */
 void watchdog_start(Watchdog *watchdog);
 void watchdog_call_off(Watchdog *watchdog);
+
+/* For a rank that is about to exit while others cannot be reached. mpirun would wait a quarter of
+ * an hour for a host that is cut off, so this leaves a process that ends it, if it is this rank's
+ * parent and has not ended in ten seconds. */
+void stop_stuck_mpirun(void);
 
 #endif

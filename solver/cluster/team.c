@@ -56,7 +56,8 @@ static void set_up(Team *team, const void *weights) {
 bool team_join(Team *team, const void *weights, Error *error) {
     Watchdog watchdog = {.seconds = MEETING_SECONDS,
                          .status = STATUS_FAILURE,
-                         .message = "the ranks did not all meet within 5 minutes"};
+                         .message = "the ranks did not all meet within 5 minutes",
+                         .last_act = stop_stuck_mpirun};
     /* The workers may have long to wait for the master, which first restores its database. */
     bool master = transport_launched_rank() == 0;
     if (master)

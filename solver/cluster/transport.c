@@ -50,7 +50,7 @@ bool transport_started(void) {
 }
 
 void transport_leave(int status) {
-    Watchdog watchdog = {.seconds = LEAVE_SECONDS, .status = status};
+    Watchdog watchdog = {.seconds = LEAVE_SECONDS, .status = status, .last_act = stop_stuck_mpirun};
     watchdog_start(&watchdog);
     MPI_Finalize();
     watchdog_call_off(&watchdog);
