@@ -70,7 +70,8 @@ static bool read_entries(Entries *entries, Error *error) {
     for (size_t i = 0; i < options->file.count; i++)
         if (!read_file(entries, options->file.items[i], error))
             return false;
-    return true;
+    return entries->count || error_set(error, STATUS_USAGE, "no record: --file %s holds none",
+                                       options->file.items[0]);
 }
 
 static Game replay_entry(const Entries *entries, const Entry *entry) {

@@ -112,7 +112,7 @@ const Command COMMAND_SHOW = {
                "spelling, with its lands, regions, lives and pivots, and says whether it can be "
                "drawn on a plane. Needs no database.\n"
                "With --spots it gives a game that reaches the position, or the reason that none "
-               "does. The search for one is bounded, so past five spots the answer may be unknown.",
+               "does. The search for one is bounded, so the answer may be unknown.",
     .options = "file spots",
     .examples = {{"sprouts show '0.0.AB.}0.AB.}]!'", "a position as the papers write it"},
                  {"sprouts show '0.AB|AB+22' --spots 4", "a game that reaches it"},

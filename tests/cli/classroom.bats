@@ -79,6 +79,12 @@ load helpers
     assert_contains "$output" "Euler"
 }
 
+@test "show --spots says unknown where it has drawn only a position that plays alike" {
+    expect 0 sprouts show 'ABC|ABC+22' --spots 3 --json
+    assert_json '[.reachable, .game]' '[null,null]'
+    assert_contains "$output" "exchanged"
+}
+
 @test "show --spots follows the rules" {
     expect 0 sprouts show '11.' --spots 2 --json
     assert_json .reachable false

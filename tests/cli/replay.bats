@@ -58,6 +58,8 @@ canonical() {
     expect 2 sprouts replay '3+ 1(4'
     assert_contains "$stderr" "column 7"
     expect 2 sprouts replay
+    expect 2 sprouts replay --file - <<<'# no game'
+    assert_contains "$stderr" "holds none"
 }
 
 @test "--solve: 8+ 1(9)2 1(10)2[3-5] is a win for the second player" {
@@ -76,6 +78,11 @@ canonical() {
     better=$(jq -r '.steps[3].winning_move' <<<"$output")
     expect 0 sprouts replay "$opening $better" --solve --json --db other.db
     assert_json '[.winner, .steps[3].mistake]' '["second",false]'
+}
+
+@test "--solve takes normal and misere games together" {
+    expect 0 sprouts replay '2+' '2-' '5+' '5-' '3-' --solve --json
+    assert_json .winner 'second second first first second'
 }
 
 @test "--solve with workers reads a piped file" {

@@ -254,7 +254,9 @@ static void a_position_is_reached_exactly_if_the_whole_game_has_it(void **state)
         for (size_t i = 0; i < large.count; i++) {
             bool in_small = position_set_has(&small, &large.items[i]);
             if (random_below(&seed, in_small ? 4 : 100) < games_scale(4)) {
-                assert_reach(&large.items[i], 3, rules, in_small);
+                /* With a match alone, the reduced game does not say what can be drawn. */
+                if (in_small || !position_set_has_match(&small, &large.items[i]))
+                    assert_reach(&large.items[i], 3, rules, in_small);
                 assert_reach(&large.items[i], 4, rules, true);
             }
         }

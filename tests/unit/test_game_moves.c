@@ -128,20 +128,13 @@ static bool collect_child(void *context, const Move *move, const Key *lands, siz
     return --visit->moves_left > 0;
 }
 
-static bool has_match(const PositionSet *set, const Position *position) {
-    for (size_t i = 0; i < set->count; i++)
-        if (drawing_positions_match(&set->items[i], position))
-            return true;
-    return false;
-}
-
 /* Children must be equal, unless the land has a region whose boundaries may have been joined. */
 static void assert_subset(const PositionSet *part, const PositionSet *whole, Key land,
                           const char *fault) {
     Position alone = {1, &land};
     bool joined = census_take(&alone, NULL).joins > 0;
     for (const Position *child = part->items; child < part->items + part->count; child++)
-        if (!position_set_has(whole, child) && !(joined && has_match(whole, child)))
+        if (!position_set_has(whole, child) && !(joined && position_set_has_match(whole, child)))
             fail_msg("%s: %s %s", notation_write(&alone), fault, notation_write(child));
 }
 

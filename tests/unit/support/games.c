@@ -137,6 +137,13 @@ bool position_set_has(const PositionSet *set, const Position *position) {
     return tfind(position, &set->index, compare_entries) != NULL;
 }
 
+bool position_set_has_match(const PositionSet *set, const Position *position) {
+    for (size_t i = 0; i < set->count; i++)
+        if (drawing_positions_match(&set->items[i], position))
+            return true;
+    return false;
+}
+
 void position_set_free(PositionSet *set) {
     tdestroy(set->index, free);
     for (size_t i = 0; i < set->count; i++)

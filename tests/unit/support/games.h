@@ -49,6 +49,8 @@ typedef struct {
 /* Takes `position` over, and returns its index in `items`. */
 size_t position_set_add(PositionSet *set, Position position);
 bool position_set_has(const PositionSet *set, const Position *position);
+/* The same, up to drawing_positions_match(). */
+bool position_set_has_match(const PositionSet *set, const Position *position);
 void position_set_free(PositionSet *set);
 
 /* Every position of the game from `spots` spots, the start and the end included. */
