@@ -103,6 +103,7 @@ static bool read_whole(const char *path, size_t limit, Packer *contents) {
 bool launch_setup(const Options *options, ClusterSetup *setup, Error *error) {
     *setup = (ClusterSetup){.rules = options->rules,
                             .memory = options->memory,
+                            .budget = options->budget,
                             .keep_cost = options->keep_cost,
                             .time_limit = options->time_limit,
                             .link_timeout = options->link_timeout};

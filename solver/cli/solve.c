@@ -257,8 +257,9 @@ const Command COMMAND_SOLVE = {
                "Under mpirun or srun --mpi=pmix, rank 0 is the master and the others are workers. "
                "With --snapshots, the database is restored from that folder first, and copied "
                "there on a timer and at the end.",
-    .options = "nimber file jobs time-limit memory weights snapshots snapshot-every snapshot-keep "
-               "stats keep-cost link-timeout",
+    .options =
+        "nimber file jobs time-limit budget memory weights snapshots snapshot-every snapshot-keep "
+        "stats keep-cost link-timeout",
     .examples = {{"sprouts solve 1-20", "the winners of 1 to 20 spots"},
                  {"sprouts solve 35 --jobs 2", "with two workers on this machine"},
                  {"sprouts solve '0*4.A|0*4.A' --nimber --json", "a position's nimber, as JSON"},

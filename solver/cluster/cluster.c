@@ -76,6 +76,7 @@ static bool start(Cluster *cluster, Error *error) {
     ledger->rules = setup->rules;
     ledger->queue_limit = cluster->plan.queue;
     ledger->keep_cost = fact_cost(setup->keep_cost ? setup->keep_cost : KEEP_COST_DEFAULT);
+    ledger->sheds = workers;
     ledger->committed = cluster->began;
     if (workers)
         cluster->master =

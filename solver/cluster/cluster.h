@@ -29,6 +29,7 @@ typedef struct {
     bool record;         /* whether new facts are committed to `store` */
     const char *targets; /* recorded with them, for `status` */
     uint64_t keep_cost;  /* "not k" facts of fewer expansions are dropped; 0 for the default */
+    uint64_t budget;     /* the expansions after which cluster_solve() gives up; 0 for never */
     double time_limit;   /* in seconds from now; 0 for none */
     double link_timeout; /* seconds of silence after which a rank is lost; 0 for the default */
     /* Called, if set, a few times a second while the cluster works. It may call cluster_report()
@@ -48,7 +49,7 @@ Cluster *cluster_create(const ClusterSetup *setup, Error *error);
 /* Dismisses the workers. What cluster_finish() has not committed is dropped. Accepts NULL. */
 void cluster_destroy(Cluster *cluster);
 
-/* These work until they have the result. A signal or the time limit is an error with
+/* These work until they have the result. A signal, the time limit or the budget is an error with
  * STATUS_STOPPED. `answer` is set to what is known even then; `fact` is all that is known of the
  * couple's key, and decides the couple. */
 bool cluster_solve(Cluster *cluster, const Position *target, bool nimber, Answer *answer,

@@ -74,7 +74,8 @@ bool ledger_commit(Ledger *ledger, const StoreJob *job, Packer *frontier, bool b
         free(frontier->bytes);
         return false;
     }
-    adjust_load(ledger);
+    if (ledger->sheds)
+        adjust_load(ledger);
     struct Commit *commit = &ledger->commit;
     Packer empty = {.bytes = commit->facts.bytes, .capacity = commit->facts.capacity};
     commit->facts = ledger->queue;

@@ -14,6 +14,7 @@ typedef struct {
     Rules rules;
     size_t queue_limit; /* in bytes */
     uint8_t keep_cost;  /* the least cost of a "not k" fact that is kept, when the load is light */
+    bool sheds;         /* whether the floor may rise; a lone search can wait instead */
     double committed;   /* when the last whole commit began; at first, when the run did */
     /* The rest is zeroed at first. */
     uint64_t facts;

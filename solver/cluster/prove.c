@@ -128,11 +128,14 @@ static bool is_answered(Cluster *cluster, const Position *target, bool nimber, A
     return nimber ? answer->nimber >= 0 : answer->outcome != OUTCOME_UNKNOWN;
 }
 
-static void follow_plan(Cluster *cluster, const Position *target, bool nimber, Answer *answer) {
+/* Stops when the expansions of the whole run reach `end`. */
+static void follow_plan(Cluster *cluster, const Position *target, bool nimber, uint64_t end,
+                        Answer *answer) {
     Plan *plan = plan_create(cluster->search, target, nimber);
-    for (Step step; !cluster->failed && plan_next(plan, &step);) {
+    for (Step step; !cluster->failed && expansions(cluster) < end && plan_next(plan, &step);) {
         (void)snprintf(cluster->step, sizeof cluster->step, "%s", step.name);
-        (void)prove(cluster, step.couple, step.budget);
+        uint64_t left = end - expansions(cluster);
+        (void)prove(cluster, step.couple, step.budget < left ? step.budget : left);
         if (!step.ladder && is_answered(cluster, target, nimber, answer))
             break;
     }
@@ -141,10 +144,13 @@ static void follow_plan(Cluster *cluster, const Position *target, bool nimber, A
 
 bool cluster_solve(Cluster *cluster, const Position *target, bool nimber, Answer *answer,
                    Error *error) {
+    uint64_t end = cluster->setup.budget ? expansions(cluster) + cluster->setup.budget : UINT64_MAX;
     /* A plan ends on what the table says, and another rank may push that out a moment later. */
     bool answered;
-    while (!(answered = is_answered(cluster, target, nimber, answer)) && run_attend(cluster) &&
-           run_resume(cluster))
-        follow_plan(cluster, target, nimber, answer);
-    return end_call(cluster, answered, error);
+    while (!(answered = is_answered(cluster, target, nimber, answer)) &&
+           expansions(cluster) < end && run_attend(cluster) && run_resume(cluster))
+        follow_plan(cluster, target, nimber, end, answer);
+    return end_call(cluster, answered, error) &&
+           (answered ||
+            error_set(error, STATUS_STOPPED, "a target was still open after its budget"));
 }

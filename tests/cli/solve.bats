@@ -63,6 +63,11 @@ teardown() {
     assert_json '.job.state, .facts > 10' 'stopped true'
 }
 
+@test "a target that outruns --budget stays open, and the next is tried" {
+    expect 75 sprouts solve "$ENDLESS" '0*99+0*99+0*4' --budget 500 --json
+    assert_json '.outcome, .expansions <= 500' 'unknown true win true'
+}
+
 @test "SIGUSR1, SIGINT and SIGTERM stop a run with its work saved" {
     for signal in USR1 INT TERM; do
         start sprouts solve "$ENDLESS" --db "$signal"
