@@ -4,9 +4,11 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/alloc.h"
 #include "base/config.h"
 #include "base/version.h"
 #include "cli/command.h"
@@ -15,6 +17,27 @@
 
 static void do_nothing(int signal_number) {
     (void)signal_number;
+}
+
+enum { STACK_BYTES = 1 << 20 };
+
+static __attribute__((noinline)) void touch_stack(void) {
+    volatile char room[STACK_BYTES];
+    volatile size_t deepest = 0; /* with a constant index, the compiler keeps only one byte */
+    room[deepest] = 0;
+    (void)room[deepest];
+}
+
+/* Under `ulimit -v` the heap could take the room that the stack needs later, and a stack that
+ * cannot grow raises a signal. The trial map fails with a message instead. */
+static void reserve_stack(void) {
+    struct rlimit space;
+    struct rlimit stack;
+    if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur == RLIM_INFINITY ||
+        getrlimit(RLIMIT_STACK, &stack) != 0 || stack.rlim_cur < 2 * STACK_BYTES)
+        return;
+    alloc_unmap(alloc_map(2 * STACK_BYTES), 2 * STACK_BYTES);
+    touch_stack();
 }
 
 static void guard_streams(void) {
@@ -115,6 +138,7 @@ static bool finish_output(void) {
 
 int main(int argc, char **argv) {
     guard_streams();
+    reserve_stack();
     Options options;
     Error error = {0};
     Status status = STATUS_USAGE;

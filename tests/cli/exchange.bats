@@ -155,6 +155,8 @@ load store
     sprouts import small.spr
     expect 3 sprouts export --out /dev/full
     assert_contains "$stderr" 'No space left'
+    expect 2 sprouts export --out sprouts.db/data.mdb
+    assert_facts sprouts.db 6
     expect 2 sprouts export
     expect 2 sprouts export --out out.spr --rules misere
 }
