@@ -33,23 +33,26 @@ static TreeOptions distinct(Forest *forest, size_t depth) {
 
 static bool has_loss(const Forest *forest, TreeOptions options) {
     for (size_t i = 0; i < options.count; i++) {
-        if (forest->trunks[options.trees[i]].loss)
+        if (forest->trunks[options.trees[i]].value == 0)
             return true;
     }
     return false;
 }
 
 static void add_trunk(Forest *forest, TreeOptions options) {
-    Trunk trunk = {.loss = options.count && !has_loss(forest, options)};
+    Trunk trunk = {0};
+    uint64_t values = !options.count;
     uint64_t nimbers = 0;
     for (size_t i = 0; i < options.count; i++) {
         const Trunk *option = &forest->trunks[options.trees[i]];
         trunk.shape += option->shape;
         trunk.height = option->height < trunk.height ? trunk.height : (uint8_t)(option->height + 1);
         nimbers |= 1ULL << option->nimber % 63;
+        values |= 1ULL << option->value % 63;
     }
     trunk.shape = hash_mix(hash_pair(options.count, trunk.shape));
     trunk.nimber = (uint8_t)__builtin_ctzll(~nimbers);
+    trunk.value = (uint8_t)__builtin_ctzll(~values);
     trunk.options = dictionary_add(&forest->by_options, options.trees, options.count * sizeof(Tree),
                                    (Tree)forest->count);
     forest->trunks =

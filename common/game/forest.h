@@ -18,7 +18,7 @@ typedef struct {
     uint32_t options; /* a place in `by_options` */
     uint8_t height;
     uint8_t nimber; /* in normal play */
-    bool loss;      /* in misere play */
+    uint8_t value;  /* the heap that makes it a misere loss */
 } Trunk;
 
 typedef struct {

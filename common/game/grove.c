@@ -31,6 +31,11 @@ void grove_trim(Grove *grove, size_t memory) {
     grove->codes_count = 0;
 }
 
+bool grove_is_small(const Grove *grove, Key land) {
+    Summand summand;
+    return summands_take(&land, &summand) && summand.lives <= grove->small;
+}
+
 static void put_pending(Grove *grove, const uint8_t *bytes, size_t size) {
     if (grove->pending_size + size > grove->pending_capacity)
         grove->pending =

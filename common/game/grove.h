@@ -24,6 +24,8 @@ void grove_destroy(Grove *grove);
 /* Forgets everything if it holds more than `memory` bytes. Trees then lose their numbers. */
 void grove_trim(Grove *grove, size_t memory);
 
+bool grove_is_small(const Grove *grove, Key land);
+
 /* The tree of a small land, or of a code. */
 Tree grove_tree(Grove *grove, Key summand);
 

@@ -68,9 +68,7 @@ static bool add_tree(Misere *misere, Arrivals *arrivals, Tree tree) {
 }
 
 static void add_land(Misere *misere, Arrivals *arrivals, Key land) {
-    Summand summand;
-    if (!summands_take(&(Key){land.bytes, land.size}, &summand) ||
-        summand.lives > misere->grove.small ||
+    if (!grove_is_small(&misere->grove, land) ||
         !add_tree(misere, arrivals, grove_tree(&misere->grove, land)))
         add_key(arrivals, land);
 }

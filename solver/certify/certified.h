@@ -14,6 +14,9 @@ struct Certified {
     Graph graph;
     Node **lines; /* the nodes that have a goal in use, fewest lives first */
     size_t line_count;
+    char *text; /* in misere play, the lines themselves instead */
 };
+
+void certify_write_move(FILE *out, const Land *land, const Move *move);
 
 #endif

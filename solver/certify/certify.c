@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "certify/misere_proof.h"
 #include "certify/prove.h"
 #include "certify/trim.h"
 
@@ -38,13 +39,15 @@ static void list_lines(Certified *proof) {
 
 Certified *certify_build(const CertifySetup *setup, const Position *target, bool nimber,
                          Error *error) {
-    if (rules_misere(setup->rules)) {
-        error_set(error, STATUS_USAGE, "there are no certificates for %s play",
-                  rules_name(setup->rules));
-        return NULL;
-    }
     Certified *proof = alloc_zeroed(1, sizeof *proof);
     *proof = (Certified){.rules = setup->rules, .target = position_copy(target), .nimber = nimber};
+    if (rules_misere(setup->rules)) {
+        proof->text = misere_proof(setup, target, &proof->answer, &proof->counts, error);
+        if (proof->text)
+            return proof;
+        certify_free(proof);
+        return NULL;
+    }
     Beliefs beliefs = beliefs_create(setup, &proof->graph, error);
     Goal claim = {0};
     proof->answer = prove_position(&beliefs, target, nimber, &claim);
@@ -63,6 +66,7 @@ void certify_free(Certified *proof) {
     position_free(&proof->target);
     graph_free(&proof->graph);
     free(proof->lines);
+    free(proof->text);
     free(proof);
 }
 

@@ -17,7 +17,7 @@ static unsigned corner_number(const Land *land, unsigned region, unsigned corner
     return before + (land->untouched[region] > 0) + corner;
 }
 
-static void write_move(FILE *out, const Land *land, const Move *move) {
+void certify_write_move(FILE *out, const Land *land, const Move *move) {
     unsigned from = corner_number(land, move->region, move->from);
     unsigned to = corner_number(land, move->region, move->to);
     (void)fprintf(out, "%u%c%u", from < to ? from : to, move->new_spot ? '-' : '~',
@@ -43,7 +43,7 @@ static void write_line(FILE *out, const Node *node) {
     for (const Goal *denial = node->denials; denial; denial = denial->next) {
         if (denial->uses) {
             (void)fprintf(out, " %u ", denial->heap);
-            write_move(out, &land, denial->chosen->move);
+            certify_write_move(out, &land, denial->chosen->move);
         }
     }
     (void)fputc('\n', out);
@@ -58,6 +58,8 @@ void certify_write(const Certified *proof, FILE *out) {
         (void)fprintf(out, "nimber %d\n", proof->answer.nimber);
     else
         (void)fprintf(out, "%s\n", outcome_name(proof->answer.outcome));
+    if (proof->text)
+        (void)fputs(proof->text, out);
     for (size_t i = 0; i < proof->line_count; i++)
         write_line(out, proof->lines[i]);
 }

@@ -10,6 +10,8 @@
 static const RuleSet RULE_SETS[] = {
     {"normal", false, &NORMAL_THEORY},
     {"black-white", true, &NORMAL_THEORY},
+    {"misere", false, &MISERE_THEORY},
+    {"black-white-misere", true, &MISERE_THEORY},
 };
 
 static bool is_word(const char *word, const char *wanted) {

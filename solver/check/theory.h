@@ -28,4 +28,7 @@ typedef struct {
 /* Normal play, by nimbers. */
 extern const Theory NORMAL_THEORY;
 
+/* Misere play, by trees and the values of whole sums. */
+extern const Theory MISERE_THEORY;
+
 #endif
