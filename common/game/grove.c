@@ -9,6 +9,8 @@ enum { MOVER_MEMORY = 1 << 20, SMALL_LIVES = 10 };
 static const uint32_t NO_CODE = UINT32_MAX;
 
 Grove grove_create(Rules rules) {
+    /* The moves are those of normal play, whose mover does not expect to meet a land again. */
+    rules = rules_black_white(rules) ? RULES_BLACK_WHITE : RULES_NORMAL;
     return (Grove){.forest = forest_create(),
                    .mover = mover_create(rules, MOVER_MEMORY),
                    .small = SMALL_LIVES};

@@ -22,7 +22,7 @@ typedef struct {
 } Remains;
 
 struct Mover {
-    bool black_white;
+    bool black_white, misere;
     Skeletons cache;
     /* The visit under way. */
     Sheet sheet;
@@ -39,6 +39,7 @@ struct Mover {
 Mover *mover_create(Rules rules, size_t memory) {
     Mover *mover = alloc_zeroed(1, sizeof *mover);
     mover->black_white = rules_black_white(rules);
+    mover->misere = rules_misere(rules);
     mover->cache = skeletons_create(memory);
     mover->result.move.enclosed = mover->enclosed;
     for (size_t i = 0; i < MOVE_LANDS_MAX; i++)
@@ -205,8 +206,9 @@ static void begin_visit(Mover *mover, Key key) {
         places += places_of(mover, &sheet->curves[i]);
     mover->parent = NULL;
     mover->remembered = NULL;
-    /* A skeleton with no slot is one land, which is seldom visited twice. */
-    if (!label || sheet->by_counts || places > REMEMBERED_MAX)
+    /* A skeleton with no slot is one land, which is seldom visited twice, except in the many sums
+     * of misere play. */
+    if (!(label || mover->misere) || sheet->by_counts || places > REMEMBERED_MAX)
         return;
     (void)skeletons_reserve(&mover->cache, places * sizeof(uint32_t));
     mover->parent = skeletons_of_key(&mover->cache, key);

@@ -34,3 +34,8 @@ check_with() {
 @test "dropped moves with no new spot are caught" {
     check_with bare 1 3 --nimber --rules black-white
 }
+
+@test "dropped moves are caught in misere play too" {
+    expect 0 env PLANTED=loop "$ROOT/build/plain/planted/sprouts" certify 5 --rules misere --out proof
+    expect 1 sprouts-check proof
+}

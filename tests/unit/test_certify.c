@@ -34,6 +34,36 @@ static void false_hints_change_no_answer(void **state) {
     }
 }
 
+/* Rarer lies, so that some proofs get past them. */
+static Fact lie_seldom(void *context, Key key) {
+    return XXH3_64bits(key.bytes, key.size) % 4 ? (Fact){0} : lie(context, key);
+}
+
+static void in_misere_play_a_false_hint_is_named_or_does_no_harm(void **state) {
+    (void)state;
+    unsigned named = 0;
+    unsigned proved = 0;
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        unsigned spots = 4 + (unsigned)seed % 4;
+        Position start = position_start(spots);
+        Error error;
+        CertifySetup setup = {
+            .rules = RULES_MISERE, .memory = MEMORY, .hint = lie_seldom, .context = &seed};
+        Certified *proof = certify_build(&setup, &start, false, &error);
+        position_free(&start);
+        if (!proof) {
+            assert_int_equal(error.status, STATUS_NEGATIVE);
+            named++;
+            continue;
+        }
+        assert_int_equal(certify_answer(proof).outcome,
+                         spots == 5 || spots == 6 ? OUTCOME_WIN : OUTCOME_LOSS);
+        certify_free(proof);
+        proved++;
+    }
+    assert_true(named && proved);
+}
+
 typedef struct {
     CertifyCounts counts;
     unsigned lives, last_spots;
@@ -88,6 +118,7 @@ static void a_stop_at_any_poll_gives_no_proof(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(false_hints_change_no_answer),
+        cmocka_unit_test(in_misere_play_a_false_hint_is_named_or_does_no_harm),
         cmocka_unit_test(each_fact_is_visited_once_with_the_target_last),
         cmocka_unit_test(a_stop_at_any_poll_gives_no_proof),
     };
