@@ -1,7 +1,14 @@
 #include "cluster/choose.h"
 
-/* What the way down needs a node to be. */
-typedef enum { HOPE_NONE, HOPE_WIN, HOPE_LOSS } Hope;
+#include <math.h>
+
+#include "cluster/tuning.h"
+
+/* What the way down says of a node. */
+typedef struct {
+    float hope;  /* the log odds that it adds to the node's being a loss */
+    Proof limit; /* df-pn's thresholds */
+} Way;
 
 typedef struct {
     Tree *tree;
@@ -10,48 +17,62 @@ typedef struct {
     bool stopped;
 } Chooser;
 
-/* A loss's number is a sum over all its children and a win's is one child's, so even a true loss
- * often looks the dearer. What the parent hopes for says more, unless the numbers are far apart. */
-static bool is_likely_loss(const Node *node, Hope hope) {
-    float odds = hope == HOPE_LOSS ? 1000 : 1;
-    return node->proof.loss < node->proof.win * odds;
+static bool is_likely_loss(const Chooser *chooser, Node *node, float hope) {
+    if (node->chance == 0) {
+        float chance = search_chance(chooser->tree->search, node->couple);
+        node->chance = fminf(fmaxf(chance, CHANCE_LEAST), 1 - CHANCE_LEAST);
+    }
+    float odds = node->chance / (1 - node->chance) * (node->proof.win / node->proof.loss);
+    return hope + LOSS_BIAS + logf(odds) > 0;
 }
 
-static void descend(Chooser *chooser, Node *node, Hope hope, unsigned doubt);
+static void descend(Chooser *chooser, Node *node, Way way);
 
-static Outcome enter(Chooser *chooser, Node *node, size_t edge, Hope hope, unsigned doubt) {
+static Outcome enter(Chooser *chooser, Node *node, size_t edge, Way way) {
     Node *child = tree_child(chooser->tree, node, edge);
     if (!child)
         return OUTCOME_UNKNOWN;
     if (child->visit != chooser->tree->visit) {
         child->parent = node;
-        descend(chooser, child, hope, doubt);
+        descend(chooser, child, way);
     }
     return child->outcome;
 }
 
 /* These two return whether they found a child solved. */
-static bool descend_sum(Chooser *chooser, Node *node, Hope hope, unsigned doubt) {
+static bool descend_sum(Chooser *chooser, Node *node, Way way) {
     bool news = false;
-    for (size_t i = 0; i < node->edge_count && !chooser->stopped; i++)
-        news |= enter(chooser, node, i, node->edge_count == 1 ? hope : HOPE_LOSS, doubt) !=
-                OUTCOME_UNKNOWN;
+    float slack = fminf(way.limit.win - node->proof.win, way.limit.loss - node->proof.loss);
+    for (size_t i = 0; i < node->edge_count && !chooser->stopped; i++) {
+        const Node *part = node->edges[i].node;
+        Way next = way;
+        if (node->edge_count > 1 && part)
+            next = (Way){PARENT_ODDS, {PROOF_NEVER, part->proof.loss + slack}};
+        news |= enter(chooser, node, i, next) != OUTCOME_UNKNOWN;
+    }
     return news;
 }
 
-static bool descend_couple(Chooser *chooser, Node *node, Hope hope, unsigned doubt) {
-    bool all = is_likely_loss(node, hope);
+static bool descend_couple(Chooser *chooser, Node *node, Way way) {
+    bool all = is_likely_loss(chooser, node, way.hope);
     bool news = false;
+    float slack = (way.limit.loss - node->proof.loss) * SLACK_SHARE;
     for (size_t i = 0; i < node->edge_count && !chooser->stopped; i++) {
-        Outcome outcome = enter(chooser, node, i, all ? HOPE_WIN : HOPE_LOSS, doubt);
+        Way next = {-PARENT_ODDS, {node->edges[i].proof.win + slack, PROOF_NEVER}};
+        if (!all) {
+            float rival = i + 1 < node->edge_count ? node->edges[i + 1].proof.loss : PROOF_NEVER;
+            next.hope = PARENT_ODDS;
+            next.limit.loss = fminf(way.limit.win, rival * LOYALTY);
+        }
+        Outcome outcome = enter(chooser, node, i, next);
         news |= outcome != OUTCOME_UNKNOWN;
-        if (outcome == OUTCOME_LOSS || (outcome == OUTCOME_UNKNOWN && !all && doubt-- == 0))
+        if (outcome == OUTCOME_LOSS || (outcome == OUTCOME_UNKNOWN && !all))
             break;
     }
     return news;
 }
 
-static void descend(Chooser *chooser, Node *node, Hope hope, unsigned doubt) {
+static void descend(Chooser *chooser, Node *node, Way way) {
     node->visit = chooser->tree->visit;
     if (node->busy)
         return;
@@ -59,15 +80,15 @@ static void descend(Chooser *chooser, Node *node, Hope hope, unsigned doubt) {
     if (node->outcome != OUTCOME_UNKNOWN)
         return;
     if (node->kind == NODE_LEAF) {
-        chooser->stopped = !chooser->visit(chooser->context, node);
-    } else if (node->kind == NODE_SUM ? descend_sum(chooser, node, hope, doubt)
-                                      : descend_couple(chooser, node, hope, doubt)) {
+        chooser->stopped = !chooser->visit(chooser->context, node, way.limit);
+    } else if (node->kind == NODE_SUM ? descend_sum(chooser, node, way)
+                                      : descend_couple(chooser, node, way)) {
         tree_update(chooser->tree, node);
     }
 }
 
-void choose_leaves(Tree *tree, unsigned doubt, LeafVisitor *visit, void *context) {
+void choose_leaves(Tree *tree, LeafVisitor *visit, void *context) {
     Chooser chooser = {.tree = tree, .visit = visit, .context = context};
     tree->visit++;
-    descend(&chooser, tree->root, HOPE_NONE, doubt);
+    descend(&chooser, tree->root, (Way){0, {PROOF_NEVER, PROOF_NEVER}});
 }

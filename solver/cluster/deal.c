@@ -1,27 +1,22 @@
 #include "cluster/deal.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/alloc.h"
 #include "cluster/choose.h"
+#include "cluster/tuning.h"
 
 enum {
     DEPTH_MIN = 2, /* one running and one queued */
     DEPTH_MAX = JOB_SLOTS / 2,
     SHORT_JOB = 40, /* expansions: so short that the master could not keep up one at a time */
-    BUDGET_MIN = 200,
-    BUDGET_MAX = 200000,
-    LEAF_PARTS = 2,
-    STEP_PARTS = 64,
-    SPLIT_WORK = 20000,
-    DOUBT_MAX = 1,
 };
 
 typedef struct {
     Dealer *dealer;
     Floor floor;
-    bool guess;
-    unsigned depth;
+    unsigned room;       /* how many idle workers may yet be woken */
     size_t hungry, next; /* in dealer->hungry */
 } Round;
 
@@ -37,28 +32,26 @@ void deal_free(Dealer *dealer) {
     free(dealer->record.bytes);
 }
 
-/* A job has no thresholds, so it ends where the master should look at its numbers again: when it
- * has added a part to what its leaf has taken, or to what the whole step has. */
 static uint32_t budget_of(const Dealer *dealer, const Node *leaf) {
-    uint64_t budget = BUDGET_MIN + leaf->work / LEAF_PARTS +
-                      dealer->tree->root->work / dealer->workers / STEP_PARTS;
-    return budget < BUDGET_MAX ? (uint32_t)budget : BUDGET_MAX;
+    float step = (float)dealer->tree->root->work / (float)dealer->workers;
+    float budget = BUDGET_LEAST + (float)leaf->work * BUDGET_OF_LEAF + step * BUDGET_OF_STEP;
+    return (uint32_t)fminf(budget, BUDGET_MOST);
 }
 
-static void give(Round *round, unsigned worker, Node *leaf) {
+static void give(Round *round, unsigned worker, Node *leaf, Proof limit) {
     Dealer *dealer = round->dealer;
     Hand *hand = &dealer->hands[worker];
     Job job = {.serial = (uint32_t)dealer->jobs++,
                .budget = budget_of(dealer, leaf),
+               .limit = limit,
                .floor = round->floor,
                .slot = (uint8_t)__builtin_ctzll(~hand->used),
                .heap = (uint8_t)leaf->couple.heap,
-               .split = leaf->work >= SPLIT_WORK};
-    hand->slots[job.slot] =
-        (struct Slot){.leaf = leaf, .serial = job.serial, .guess = round->guess};
+               .split = (float)leaf->work >= SPLIT_WORK};
+    hand->slots[job.slot] = (struct Slot){.leaf = leaf, .serial = job.serial};
     hand->used |= 1ULL << job.slot;
+    round->room -= !hand->count && round->room;
     hand->count++;
-    hand->guesses += round->guess;
     dealer->out++;
     leaf->busy = true;
     dealer->record.size = 0;
@@ -69,69 +62,64 @@ static void give(Round *round, unsigned worker, Node *leaf) {
 
 /* The next hungry worker in turn, or 0 once all are fed. */
 static unsigned next_hungry(Round *round) {
-    unsigned *hungry = round->dealer->hungry;
+    const Dealer *dealer = round->dealer;
     while (round->hungry) {
         round->next %= round->hungry;
-        if (round->dealer->hands[hungry[round->next]].count < round->depth)
-            return hungry[round->next];
-        hungry[round->next] = hungry[--round->hungry];
+        unsigned count = dealer->hands[dealer->hungry[round->next]].count;
+        if (count ? count < dealer->depth : round->room)
+            return dealer->hungry[round->next];
+        dealer->hungry[round->next] = dealer->hungry[--round->hungry];
     }
     return 0;
 }
 
-static bool take_leaf(void *context, Node *leaf) {
+static bool take_leaf(void *context, Node *leaf, Proof limit) {
     Round *round = context;
-    if (leaf->owner && !round->guess && round->dealer->hands[leaf->owner].count < JOB_SLOTS) {
-        give(round, leaf->owner, leaf);
+    const Hand *owner = &round->dealer->hands[leaf->owner];
+    if (leaf->owner && owner->count < JOB_SLOTS) {
+        give(round, leaf->owner, leaf, limit);
     } else {
-        give(round, next_hungry(round), leaf);
+        give(round, next_hungry(round), leaf, limit);
         round->next++;
     }
     return next_hungry(round);
 }
 
-/* Lists the workers that hold at most `most` jobs, the idle ones first. */
-static size_t list_hungry(Dealer *dealer, unsigned most) {
-    size_t count = 0;
-    size_t idle = 0;
-    for (unsigned worker = 1; worker <= dealer->workers; worker++) {
-        if (dealer->hands[worker].count > most)
-            continue;
-        dealer->hungry[count++] = worker;
-        if (!dealer->hands[worker].count) {
-            dealer->hungry[count - 1] = dealer->hungry[idle];
-            dealer->hungry[idle++] = worker;
-        }
+/* Lists as many idle workers as the step has room for, in turn, and then those that run low. */
+static void list_hungry(Round *round) {
+    Dealer *dealer = round->dealer;
+    float width =
+        fminf(2 + (float)dealer->tree->root->work / WORK_A_WORKER, (float)dealer->workers);
+    unsigned busy = 0;
+    for (unsigned worker = 1; worker <= dealer->workers; worker++)
+        busy += dealer->hands[worker].count > 0;
+    round->room = (unsigned)width > busy ? (unsigned)width - busy : 0;
+    while (round->hungry < round->room) {
+        unsigned worker = dealer->next_woken++ % dealer->workers + 1;
+        if (!dealer->hands[worker].count)
+            dealer->hungry[round->hungry++] = worker;
     }
-    return count;
-}
-
-static void feed(Dealer *dealer, Floor floor, unsigned doubt, unsigned depth) {
-    Round round = {.dealer = dealer, .floor = floor, .guess = doubt > 0, .depth = depth};
-    round.hungry = list_hungry(dealer, depth / 2);
-    if (round.hungry)
-        choose_leaves(dealer->tree, doubt, take_leaf, &round);
-}
-
-/* Has busy workers make work for those that have none that is needed. Returns for how many none is
- * on its way. */
-static size_t ask_to_share(Dealer *dealer) {
-    size_t wanting = 0;
-    size_t asked = 0;
     for (unsigned worker = 1; worker <= dealer->workers; worker++) {
-        wanting += dealer->hands[worker].count == dealer->hands[worker].guesses;
+        unsigned count = dealer->hands[worker].count;
+        if (count && count <= dealer->depth / 2)
+            dealer->hungry[round->hungry++] = worker;
+    }
+}
+
+/* Has busy workers make work for so many idle ones. */
+static void ask_to_share(Dealer *dealer, unsigned idle) {
+    unsigned asked = 0;
+    for (unsigned worker = 1; worker <= dealer->workers; worker++)
         asked += dealer->hands[worker].asked;
-    }
-    for (unsigned tried = 0; asked < wanting && tried < dealer->workers; tried++) {
+    for (unsigned tried = 0; asked < idle && tried < dealer->workers; tried++) {
         unsigned worker = dealer->next_asked++ % dealer->workers + 1;
         Hand *hand = &dealer->hands[worker];
-        if (hand->count > hand->guesses && !hand->asked) {
+        if (hand->count && !hand->asked) {
             dealer->send(dealer->context, RECORD_SHARE, worker, NULL, 0);
             hand->asked = true;
             asked++;
         }
     }
-    return wanting > asked ? wanting - asked : 0;
 }
 
 static void cancel(Dealer *dealer, bool all) {
@@ -159,11 +147,12 @@ void deal_round(Dealer *dealer, Floor floor) {
     tree_update(tree, tree->root);
     if (tree->pruned)
         cancel(dealer, false);
-    feed(dealer, floor, 0, dealer->depth);
-    if (tree->root->outcome != OUTCOME_UNKNOWN || !ask_to_share(dealer))
-        return;
-    for (unsigned doubt = 1; doubt <= DOUBT_MAX; doubt++)
-        feed(dealer, floor, doubt, 1);
+    Round round = {.dealer = dealer, .floor = floor};
+    list_hungry(&round);
+    if (round.hungry)
+        choose_leaves(tree, take_leaf, &round);
+    if (round.room && tree->root->outcome == OUTCOME_UNKNOWN)
+        ask_to_share(dealer, round.room);
 }
 
 static void adjust_depth(Dealer *dealer, uint32_t expansions) {
@@ -180,7 +169,6 @@ Node *deal_take_result(Dealer *dealer, unsigned worker, Unpacker body) {
     const struct Slot *slot = &hand->slots[result.slot];
     hand->used &= ~(1ULL << result.slot);
     hand->count--;
-    hand->guesses -= slot->guess;
     hand->asked = false;
     dealer->out--;
     slot->leaf->busy = false;

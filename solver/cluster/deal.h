@@ -10,12 +10,11 @@ typedef struct {
     struct Slot {
         Node *leaf;
         uint32_t serial;
-        bool cancelled, guess;
+        bool cancelled;
     } slots[JOB_SLOTS];
-    uint64_t used;    /* a bit for each slot */
-    unsigned count;   /* of those bits */
-    unsigned guesses; /* how many of the jobs may well not be needed */
-    bool asked;       /* to share, and it has not answered */
+    uint64_t used;  /* a bit for each slot */
+    unsigned count; /* of those bits */
+    bool asked;     /* to share, and it has not answered */
 } Hand;
 
 typedef struct {
@@ -27,7 +26,7 @@ typedef struct {
     Hand *hands;
     unsigned *hungry; /* scratch */
     unsigned depth;   /* how many jobs a worker should hold */
-    unsigned next_asked;
+    unsigned next_asked, next_woken;
     uint64_t jobs; /* dealt so far */
     size_t out;    /* not yet back */
     Packer record;

@@ -43,6 +43,7 @@ static inline bool floor_keeps(Floor floor, Fact fact) {
 typedef struct {
     uint32_t serial;
     uint32_t budget; /* in expansions */
+    Proof limit;     /* it also ends when one of its numbers reaches this */
     Floor floor;
     uint8_t slot;
     uint8_t heap;

@@ -4,9 +4,8 @@
 
 #include "cluster/children.h"
 #include "cluster/tree_pool.h"
+#include "cluster/tuning.h"
 
-/* The best child keeps its place until another is this much cheaper: the 1 + epsilon trick. */
-#define LOYALTY 1.25F
 #define PROOF_OPEN_MAX (PROOF_NEVER / 2)
 
 static void settle(Tree *tree, Node *node, Outcome outcome) {

@@ -27,6 +27,7 @@ struct Node {
     Fact fact;
     Outcome outcome;
     Proof proof;
+    float chance;   /* of a loss, as the search first guessed; 0 until it is asked */
     uint64_t work;  /* the expansions spent on it and below it */
     unsigned owner; /* the worker whose cache has what lies below it, or 0 */
     bool busy;      /* out with a worker, and so not to be freed */

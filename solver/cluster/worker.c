@@ -7,9 +7,7 @@
 #include "cluster/children.h"
 #include "cluster/stop.h"
 #include "cluster/team.h"
-
-/* A job is not split before it has had this many expansions: most are done by then. */
-enum { SPLIT_AFTER = 24 };
+#include "cluster/tuning.h"
 
 /* How long news may wait for a fuller message. Results go at once when the queue runs low, and
  * facts reach the host's other ranks through the table. */
@@ -188,9 +186,22 @@ static bool poll(void *context) {
     Worker *worker = context;
     read_mail(worker);
     flush_if_due(worker);
-    if (worker->share && search_expansions(worker->search) - worker->job_start >= SPLIT_AFTER)
+    if (worker->share &&
+        search_expansions(worker->search) - worker->job_start >= (uint64_t)SPLIT_AFTER)
         return false;
     return !must_pause(worker) && !worker->queue[0].cancelled;
+}
+
+/* A job always gets somewhere, though its limits come from numbers that may be old. */
+static bool search_job(Worker *worker, Couple couple, Proof *proof, Error *error) {
+    const Queued *queued = &worker->queue[0];
+    uint64_t budget = worker->share ? (uint64_t)SPLIT_AFTER : queued->job.budget;
+    if (!search_run_within(worker->search, couple, budget, queued->job.limit, proof, error))
+        return false;
+    uint64_t spent = search_expansions(worker->search) - worker->job_start;
+    bool open = proof->win > 0 && proof->loss > 0;
+    return !open || spent >= (uint64_t)LIMITS_AFTER || queued->cancelled || must_pause(worker) ||
+           search_run(worker->search, couple, (uint64_t)LIMITS_AFTER - spent, proof, error);
 }
 
 static bool run_job(Worker *worker, Error *error) {
@@ -202,8 +213,7 @@ static bool run_job(Worker *worker, Error *error) {
     worker->floor = queued->job.floor;
     worker->job_start = search_expansions(search);
     worker->running = true;
-    bool ok = search_run(search, couple, worker->share ? SPLIT_AFTER : queued->job.budget,
-                         &result.proof, error);
+    bool ok = search_job(worker, couple, &result.proof, error);
     result.fact = search_fact(search, couple.key);
     if (ok && (worker->share || queued->job.split) && !queued->cancelled && !must_pause(worker) &&
         fact_outcome(result.fact, couple.heap) == OUTCOME_UNKNOWN) {

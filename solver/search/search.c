@@ -135,6 +135,15 @@ Proof search_proof(Search *search, Couple couple) {
     return proof_of(search, &part, couple.heap);
 }
 
+float search_chance(Search *search, Couple couple) {
+    Part part = part_estimated(search, couple.key);
+    if (part.fact.exact || couple.heap >= GUESSES)
+        return fact_outcome(part.fact, couple.heap) == OUTCOME_LOSS ? 1.0F : 0.0F;
+    float chances[GUESSES];
+    estimate_chances(&part.estimate, part.fact, chances);
+    return chances[couple.heap];
+}
+
 void search_advise(Search *search, Couple couple, Proof proof, uint64_t work) {
     if (proof.win > 0 && proof.win < PROOF_NEVER && proof.loss > 0 && proof.loss < PROOF_NEVER)
         numbers_set(&search->numbers, part_of(couple.key).hash, couple.heap, proof,

@@ -95,6 +95,9 @@ bool search_children(Search *search, Couple couple, ChildVisitor *visit, void *c
  * solved couple has 0 for its outcome and PROOF_NEVER for the other. */
 Proof search_proof(Search *search, Couple couple);
 
+/* The chance that an open couple is a loss, as estimated before any search of it. */
+float search_chance(Search *search, Couple couple);
+
 /* Sets an open couple's numbers, as found elsewhere with `work` expansions. */
 void search_advise(Search *search, Couple couple, Proof proof, uint64_t work);
 

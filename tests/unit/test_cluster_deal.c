@@ -85,7 +85,7 @@ static void answer(Rig *rig, const Sent *sent) {
             result.ending = ENDED_SPLIT_SOME;
             assert_true(search_run(search, couple, 20, &result.proof, &error));
         }
-        result.expansions = 1;
+        result.expansions = 1000; /* enough to bring in all the workers */
         result.fact = search_fact(search, couple.key);
         result.proof = search_proof(search, couple);
     }
