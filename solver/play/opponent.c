@@ -11,6 +11,7 @@
 enum {
     CHILDREN_MAX = 50000, /* listing more would take seconds */
     SAMPLED_MOVES = 200,  /* tried instead, then */
+    ESTIMATES_MAX = 5000, /* children that are ranked, which may be after the time is up */
     TRAPS_MAX = 40,       /* losing moves that are compared */
     REPLIES_MAX = 24,     /* replies that are tried against each */
     REPLY_BUDGET = 50,    /* expansions for each reply */
@@ -69,12 +70,15 @@ static Position *sample_children(const Drawing *drawing, Rules rules, uint64_t s
 
 /* Puts the likeliest losses first, and returns a child that is known to be one, or NULL. */
 static const Position *rank(Oracle *oracle, Candidates *all) {
+    size_t estimates = 0;
     for (size_t i = 0; i < all->count; i++) {
         Candidate *child = &all->items[i];
         Outcome outcome = oracle_known(oracle, &child->position).outcome;
         if (outcome == OUTCOME_LOSS)
             return &child->position;
-        child->promise = outcome == OUTCOME_WIN ? -1 : oracle_loss_chance(oracle, &child->position);
+        child->promise = outcome == OUTCOME_WIN ? -1 : 0;
+        if (outcome == OUTCOME_UNKNOWN && estimates++ < ESTIMATES_MAX)
+            child->promise = oracle_loss_chance(oracle, &child->position);
     }
     qsort(all->items, all->count, sizeof *all->items, compare_candidates);
     return NULL;
@@ -84,6 +88,8 @@ static const Position *rank(Oracle *oracle, Candidates *all) {
  * database both leave cheap facts out. So the children get ever larger budgets in turn. */
 static const Position *find_loss(Oracle *oracle, Candidates *all) {
     const Position *loss = rank(oracle, all);
+    if (loss || !oracle_has_time(oracle))
+        return loss;
     bool open = true;
     for (uint64_t budget = 64; !loss && open; budget *= 2) {
         open = false;

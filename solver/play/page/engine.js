@@ -56,8 +56,8 @@ export class Engine {
   /** @param {string} name @param {object} question */
   async #ask(name, question) {
     const request = { method: 'POST', body: JSON.stringify(question), signal: this.#signal };
-    const response = await fetch(new URL(`api/${name}`, this.#address), request).catch(() => {
-      throw new Error('The server does not answer. Is sprouts-play still running?');
+    const response = await fetch(new URL(`api/${name}`, this.#address), request).catch((cause) => {
+      throw new Error('The server does not answer. Is sprouts-play still running?', { cause });
     });
     const answer = await response.json();
     this.#signal?.throwIfAborted();

@@ -3,6 +3,7 @@
 // ever passes through anything, whatever the forces are (Bertault's PrEd, 2000).
 
 import { area, distance, nearestShare } from './plane.js';
+import { Grid } from './grid.js';
 import { endsOf, gapOf, lineOf, stepOf } from './picture.js';
 
 /** @import {Picture} from './picture.js' */
@@ -101,7 +102,7 @@ function chainOf(picture, nodes, e, moves) {
 /** @param {Picture} picture @param {Bead[]} beads @param {Bead[][]} chains */
 function nearPairs(picture, beads, chains) {
   const [gap, step] = [gapOf(picture), stepOf(picture)];
-  const moving = beads.filter((bead) => bead.moves);
+  const [all, moving] = [new Grid(beads), new Grid(beads.filter((bead) => bead.moves))];
   /** @type {Pair[]} */
   const pairs = [];
   for (const chain of chains) {
@@ -111,7 +112,7 @@ function nearPairs(picture, beads, chains) {
       const size = distance(a, b);
       const middle = { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 };
       const reach = (gap + size / 2) ** 2;
-      for (const p of a.moves || b.moves ? beads : moving) {
+      for (const p of (a.moves || b.moves ? all : moving).around([a, b], gap)) {
         if ((p.x - middle.x) ** 2 + (p.y - middle.y) ** 2 > reach || p === a || p === b) continue;
         const want = Math.min(gap, CHORD * Math.min(wayBetween(p, a), wayBetween(p, b)));
         const weight = (REPULSION * size * (p.edge < 0 ? 2 : 1)) / step;

@@ -66,7 +66,8 @@ export class Game {
   /** Whether to replace the game would lose nobody's work. */
   get disposable() {
     return (
-      this.turn.over || (this.script.length === 0 && this.turns.slice(1).every((t) => t.proof))
+      this.turn.over ||
+      (this.script.length === 0 && this.turns.slice(1).every((t) => t.proof || t.played === 0))
     );
   }
 

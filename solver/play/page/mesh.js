@@ -17,11 +17,27 @@ export function edgeKey(u, v) {
   return Math.min(u, v) * 2 ** 20 + Math.max(u, v);
 }
 
+/**
+ * Points just inside the sides of the board, which keep the triangles there from being slivers.
+ * @param {Picture} picture @param {number} spacing
+ */
+function fence({ width, height }, spacing) {
+  const inset = 0.25;
+  const points = [];
+  for (let x = spacing; x < width - 1; x += spacing) {
+    points.push({ x, y: inset }, { x, y: height - inset });
+  }
+  for (let y = spacing; y < height - 1; y += spacing) {
+    points.push({ x: inset, y }, { x: width - inset, y });
+  }
+  return points;
+}
+
 export class Mesh {
   /** @param {Picture} picture its node i becomes vertex i */
   constructor(picture) {
     const gap = gapOf(picture);
-    const solid = pointsOf(picture);
+    const solid = [...pointsOf(picture), ...fence(picture, gap)];
     const open = lattice(picture, 0.7 * gap).filter((p) => roomAt(picture, p, gap) > 0.3 * gap);
     const whole = [...solid, ...open].map(({ x, y }) => ({
       x: Math.round(x * GRAIN),

@@ -1,5 +1,7 @@
 // Points and segments. The y axis points down, and "left" means left as seen on the screen.
 
+/** @import {Grid} from './grid.js' */
+
 /** @typedef {{x: number, y: number}} Point */
 
 /**
@@ -77,17 +79,12 @@ export function contains(polygon, p) {
  * would come within `margin` of none that it is not already as close to. If the obstacles are all
  * the points of a picture, the change keeps its topology.
  * @param {Point} a @param {Point} b @param {Point} c
- * @param {Iterable<Point>} obstacles a, b and c themselves may be among them
+ * @param {Grid<Point>} obstacles a, b and c themselves may be among them
  * @param {number} margin
  */
 export function canCutCorner(a, b, c, obstacles, margin) {
-  const left = Math.min(a.x, b.x, c.x) - margin;
-  const right = Math.max(a.x, b.x, c.x) + margin;
-  const top = Math.min(a.y, b.y, c.y) - margin;
-  const bottom = Math.max(a.y, b.y, c.y) + margin;
   const side = Math.sign(turn(a, b, c));
-  for (const p of obstacles) {
-    if (p.x < left || p.x > right || p.y < top || p.y > bottom) continue;
+  for (const p of obstacles.around([a, b, c], margin)) {
     if (p === a || p === b || p === c) continue;
     if (side * turn(a, b, p) > 0 && side * turn(b, c, p) > 0 && side * turn(c, a, p) > 0) {
       return false;

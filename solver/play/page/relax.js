@@ -1,8 +1,9 @@
 // Smooths curves and makes room between them, and never changes what a picture means.
 
-import { between, canCutCorner, distance } from './plane.js';
-import { EDGE_POINTS_MIN, lineOf, onGrain, pointsOf, stepOf } from './picture.js';
+import { between, canCutCorner, distance, length } from './plane.js';
+import { EDGE_POINTS_MIN, gapOf, lineOf, onGrain, pointsOf, stepOf } from './picture.js';
 import { relaxRound } from './forces.js';
+import { Grid } from './grid.js';
 import { readLayout } from './regions.js';
 
 /** @import {Picture} from './picture.js' */
@@ -13,7 +14,7 @@ import { readLayout } from './regions.js';
  */
 function resample(picture, lastOnly) {
   const step = stepOf(picture);
-  const obstacles = pointsOf(picture);
+  const obstacles = new Grid(pointsOf(picture));
   const edges = picture.edges.map((edge, e) => {
     if (lastOnly && e < picture.edges.length - 1) return edge;
     const line = lineOf(picture, edge);
@@ -24,7 +25,7 @@ function resample(picture, lastOnly) {
     for (let i = line.length - 1; i > 0; i--) {
       if (distance(line[i - 1], line[i]) < 1.45 * step) continue;
       line.splice(i, 0, between(line[i - 1], line[i], 0.5));
-      obstacles.push(line[i]);
+      obstacles.add(line[i]);
     }
     return { ...edge, points: line.slice(1, -1) };
   });
@@ -64,5 +65,10 @@ export function smoothLastEdge(picture) {
  * @param {Picture} picture
  */
 export function relax(picture) {
-  return run(picture, 10, 0.02, false);
+  // Curves are left much as they were drawn while there is room. As they fill the board they pull
+  // harder, which drags their spots together and unwinds mazes.
+  const ink = picture.edges.reduce((sum, edge) => sum + length(lineOf(picture, edge)), 0);
+  const fill = (ink * gapOf(picture)) / (picture.width * picture.height);
+  const tension = Math.min(0.2, 0.02 * Math.max(1, fill / 0.45) ** 3);
+  return run(picture, 10, tension, false);
 }

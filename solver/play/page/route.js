@@ -5,6 +5,7 @@
 
 import { between, canCutCorner, distance, least, length, subdivide } from './plane.js';
 import { EDGE_POINTS_MIN, gapOf, pointsOf, stepOf } from './picture.js';
+import { Grid } from './grid.js';
 import { Mesh, edgeKey } from './mesh.js';
 import { Paths } from './paths.js';
 import { readLayout } from './regions.js';
@@ -128,8 +129,8 @@ function tighten(picture, line, posts) {
     line = subdivide(line, stepOf(picture) * (pass % 2 ? 1.4 : 1));
     for (let count = Infinity; line.length < count;) {
       count = line.length;
-      // A corner that has just been cut stays in this list, where it can only be in the way.
-      const obstacles = [...fixed, ...line];
+      // A corner that has just been cut stays among these, where it can only be in the way.
+      const obstacles = new Grid([...fixed, ...line]);
       for (let i = 1; i < line.length - 1 && line.length > EDGE_POINTS_MIN + 2; i++) {
         if (canCutCorner(line[i - 1], line[i], line[i + 1], obstacles, margin)) line.splice(i, 1);
       }

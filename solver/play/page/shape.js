@@ -2,6 +2,7 @@
 // with the middles of its segments, and only if that triangle is empty, so smoothing crosses nothing.
 
 import { between, canCutCorner } from './plane.js';
+import { Grid } from './grid.js';
 import { lineOf, pointsOf } from './picture.js';
 
 /** @import {Point} from './plane.js' */
@@ -17,8 +18,8 @@ export function straightPath(line) {
   return `M${line.map(text).join('L')}`;
 }
 
-/** @param {Point[]} line @param {Point[]} obstacles */
-export function smoothPath(line, obstacles) {
+/** @param {Point[]} line @param {Grid<Point>} obstacles */
+function smoothPath(line, obstacles) {
   let path = `M${text(line[0])}`;
   let onMiddle = false;
   for (let i = 1; i < line.length - 1; i++) {
@@ -37,6 +38,6 @@ export function smoothPath(line, obstacles) {
  * @param {Picture} picture
  */
 export function edgePaths(picture) {
-  const obstacles = pointsOf(picture);
+  const obstacles = new Grid(pointsOf(picture));
   return picture.edges.map((edge) => smoothPath(lineOf(picture, edge), obstacles));
 }

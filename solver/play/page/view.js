@@ -1,9 +1,9 @@
 // Paints the board. All styling is in attributes, so that the SVG can be saved as it is.
 
 import { contains, least } from './plane.js';
-import { gapOf, lattice, lineOf, livesOf, pointsOf, radiusOf, roomAt } from './picture.js';
+import { gapOf, lattice, livesOf, radiusOf, roomAt } from './picture.js';
 import { readLayout } from './regions.js';
-import { edgePaths, smoothPath, straightPath } from './shape.js';
+import { edgePaths, straightPath } from './shape.js';
 
 /** @import {Land} from './engine.js' */
 /** @import {Picture} from './picture.js' */
@@ -40,6 +40,11 @@ function label(text, { x, y }, size, fill) {
   });
   element.textContent = text;
   return element;
+}
+
+/** @param {Picture} picture */
+function lastPath(picture) {
+  return edgePaths(picture)[picture.edges.length - 1];
 }
 
 /** @param {Picture} picture */
@@ -202,7 +207,7 @@ export class View {
   /** @param {Picture} sketched with the hint as its last edge @param {string} colour */
   showHint(sketched, colour) {
     const dashes = `${2.2 * this.#width} ${3 * this.#width}`;
-    this.#showPen(this.#lastPath(sketched), { stroke: colour, 'stroke-dasharray': dashes });
+    this.#showPen(lastPath(sketched), { stroke: colour, 'stroke-dasharray': dashes });
   }
 
   /**
@@ -210,7 +215,7 @@ export class View {
    * @param {Picture} sketched @param {string} colour @param {AbortSignal} signal
    */
   trace(sketched, colour, signal) {
-    const path = this.#showPen(this.#lastPath(sketched), { stroke: colour, pathLength: 1 });
+    const path = this.#showPen(lastPath(sketched), { stroke: colour, pathLength: 1 });
     const paint = (/** @type {number} */ share) =>
       path.setAttribute('stroke-dasharray', `${share} 2`);
     return animate(TRACE_MILLISECONDS, paint, signal);
@@ -228,11 +233,6 @@ export class View {
   /** @param {Picture} picture */
   #radius(picture) {
     return Math.max(radiusOf(picture), Math.min(7 * this.pixel, 0.25 * gapOf(picture)));
-  }
-
-  /** @param {Picture} picture */
-  #lastPath(picture) {
-    return smoothPath(lineOf(picture, picture.edges[picture.edges.length - 1]), pointsOf(picture));
   }
 
   /** @param {string} d @param {Record<string, string | number>} attributes */

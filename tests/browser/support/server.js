@@ -40,6 +40,7 @@ export async function startServer(...options) {
   const closed = once(child, 'close');
   const [address] = await Promise.race([once(createInterface(child.stdout), 'line'), closed]);
   if (typeof address !== 'string') throw new Error(`status ${address}: ${messages}`);
+  child.on('close', (status) => status === 0 || console.error(`sprouts-play died: ${messages}`));
   return {
     address,
     folder,
