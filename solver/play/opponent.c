@@ -11,7 +11,6 @@
 enum {
     CHILDREN_MAX = 50000, /* listing more would take seconds */
     SAMPLED_MOVES = 200,  /* tried instead, then */
-    ESTIMATES_MAX = 5000, /* children that are ranked, which may be after the time is up */
     TRAPS_MAX = 40,       /* losing moves that are compared */
     REPLIES_MAX = 24,     /* replies that are tried against each */
     REPLY_BUDGET = 50,    /* expansions for each reply */
@@ -70,15 +69,12 @@ static Position *sample_children(const Drawing *drawing, Rules rules, uint64_t s
 
 /* Puts the likeliest losses first, and returns a child that is known to be one, or NULL. */
 static const Position *rank(Oracle *oracle, Candidates *all) {
-    size_t estimates = 0;
-    for (size_t i = 0; i < all->count; i++) {
+    for (size_t i = 0; i < all->count && !oracle_is_overdue(oracle); i++) {
         Candidate *child = &all->items[i];
         Outcome outcome = oracle_known(oracle, &child->position).outcome;
         if (outcome == OUTCOME_LOSS)
             return &child->position;
-        child->promise = outcome == OUTCOME_WIN ? -1 : 0;
-        if (outcome == OUTCOME_UNKNOWN && estimates++ < ESTIMATES_MAX)
-            child->promise = oracle_loss_chance(oracle, &child->position);
+        child->promise = outcome == OUTCOME_WIN ? -1 : oracle_loss_chance(oracle, &child->position);
     }
     qsort(all->items, all->count, sizeof *all->items, compare_candidates);
     return NULL;
@@ -113,7 +109,7 @@ static double ease(Oracle *oracle, const Position *position, Rules rules, uint64
     Candidates replies = candidates_from(children, count, seed);
     size_t tried = count < REPLIES_MAX ? count : REPLIES_MAX;
     double winning = 0.5;
-    for (size_t i = 0; i < tried; i++) {
+    for (size_t i = 0; i < tried && oracle_has_time(oracle); i++) {
         Answer answer = oracle_solve(oracle, &replies.items[i].position, false, REPLY_BUDGET);
         winning += answer.outcome == OUTCOME_UNKNOWN ? 0.5 : answer.outcome == OUTCOME_LOSS;
     }
@@ -128,7 +124,7 @@ static const Position *find_trap(Oracle *oracle, const Candidates *all, Rules ru
     oracle_hurry(oracle, TRAP_SECONDS);
     for (size_t i = 0; i < all->count && i < TRAPS_MAX && oracle_has_time(oracle); i++) {
         double chance = ease(oracle, &all->items[i].position, rules, seed);
-        if (chance < least) {
+        if (chance < least && oracle_has_time(oracle)) { /* else it was cut short */
             least = chance;
             trap = &all->items[i].position;
         }

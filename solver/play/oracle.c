@@ -11,6 +11,8 @@
 /* The costliest facts of the database, which save the most search. */
 enum { PRELOAD_FACTS = 500000 };
 
+#define GRACE_SECONDS 0.5
+
 struct Oracle {
     pthread_mutex_t turn;
     Store *store;
@@ -54,6 +56,10 @@ bool oracle_has_time(const Oracle *oracle) {
 
 void oracle_hurry(Oracle *oracle, double seconds) {
     oracle->patience.deadline = fmin(oracle->patience.deadline, clock_now() + seconds);
+}
+
+bool oracle_is_overdue(const Oracle *oracle) {
+    return clock_now() > oracle->patience.deadline + GRACE_SECONDS;
 }
 
 static bool poll_time(void *oracle) {

@@ -31,6 +31,9 @@ bool oracle_end(Oracle *oracle, Error *error);
 bool oracle_has_time(const Oracle *oracle);
 void oracle_hurry(Oracle *oracle, double seconds);
 
+/* Whether even the moment after the deadline, for picking a move from what is known, is over. */
+bool oracle_is_overdue(const Oracle *oracle);
+
 /* What is known without searching. */
 Answer oracle_known(Oracle *oracle, const Position *position);
 

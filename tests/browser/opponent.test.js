@@ -38,7 +38,7 @@ for (const spots of wins ? [3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14] : [6, 9]) {
   });
 }
 
-for (const rules of RULES.filter((name) => !name.endsWith('misere'))) {
+for (const rules of RULES) {
   test(`it beats random play under ${rules} rules`, async () => {
     for (const spots of [3, 4]) await assertWinsFromTheWinningSide(rules, spots, 0);
   });
