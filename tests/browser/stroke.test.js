@@ -132,3 +132,14 @@ test('every curve of the computer is open enough for a hand to follow, empty loo
     }
   }
 });
+
+test('a loop around its own boundary goes once around a spot that is tied to its corner', () => {
+  const spots = { ...CROSS, nodes: points('200,200 260,200 120,200 900,900') };
+  const picture = withEdge(spots, { from: 0, to: 1, line: points('200,200 260,200') });
+  const corner = { spot: 1, end: 0 };
+  const move = { from: corner, to: corner, newSpot: false, enclosed: [4] };
+  const curve = route(picture, move, false);
+  assert.equal(new Set(curve.line.map(({ x, y }) => `${x},${y}`)).size, curve.line.length - 1);
+  assert.equal(countCrossings([curve.line]), 0);
+  assert.deepEqual(readMove(withEdge(picture, curve), false), move);
+});

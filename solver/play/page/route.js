@@ -104,14 +104,15 @@ function trace(mesh, vertices, ties) {
   for (const tie of ties) tie.slice(1).forEach((v, i) => walls.add(edgeKey(tie[i], v)));
   const [behind, first] = vertices.length > 1 ? vertices : [ties[0][1], vertices[0]];
   let [u, v] = [first, mesh.sweep(behind, first, walls).onward];
-  // The outline ends where it would go on along the wall that follows the stretch. If the stretch
-  // is a whole boundary, that is also its first wall, and counts the second time.
-  const [last, beyond] = vertices.length > 1 ? vertices.slice(-2) : [u, v];
-  const whole = vertices.length > 3 && first === last && vertices[2] === beyond;
+  // The outline ends where it would go on along the wall that follows the stretch; or, around a
+  // whole boundary, along the wall or tie that it began with.
+  const following = vertices.slice(-2);
+  const whole = vertices.length > 3 && first === following[0] && vertices[2] === following[1];
+  const [last, beyond] = whole || vertices.length === 1 ? [u, v] : following;
   const points = [];
-  for (let laps = whole && v !== beyond ? 2 : 1; ;) {
+  for (;;) {
     const { passed, onward } = mesh.sweep(u, v, walls);
-    if (v === last && onward === beyond && --laps === 0) return points;
+    if (v === last && onward === beyond) return points;
     for (const w of passed) points.push(between(mesh.points[v], mesh.points[w], 0.4));
     [u, v] = [v, onward];
   }
