@@ -104,6 +104,7 @@ bool launch_setup(const Options *options, ClusterSetup *setup, Error *error) {
     *setup = (ClusterSetup){.rules = options->rules,
                             .memory = options->memory,
                             .budget = options->budget,
+                            .preload = options->preload,
                             .keep_cost = options->keep_cost,
                             .time_limit = options->time_limit,
                             .link_timeout = options->link_timeout};

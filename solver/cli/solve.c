@@ -259,7 +259,7 @@ const Command COMMAND_SOLVE = {
                "there on a timer and at the end.",
     .options =
         "nimber file jobs time-limit budget memory weights snapshots snapshot-every snapshot-keep "
-        "stats keep-cost link-timeout",
+        "stats keep-cost preload link-timeout",
     .examples = {{"sprouts solve 1-20", "the winners of 1 to 20 spots"},
                  {"sprouts solve 35 --jobs 2", "with two workers on this machine"},
                  {"sprouts solve '0*4.A|0*4.A' --nimber --json", "a position's nimber, as JSON"},

@@ -30,6 +30,7 @@ typedef struct {
     const char *targets; /* recorded with them, for `status` */
     uint64_t keep_cost;  /* "not k" facts of fewer expansions are dropped; 0 for the default */
     uint64_t budget;     /* the expansions after which cluster_solve() gives up; 0 for never */
+    uint64_t preload;    /* the most facts to load from `store`; 0 for the default */
     double time_limit;   /* in seconds from now; 0 for none */
     double link_timeout; /* seconds of silence after which a rank is lost; 0 for the default */
     /* Called, if set, a few times a second while the cluster works. It may call cluster_report()

@@ -5,8 +5,8 @@
 #include "cluster/run.h"
 
 enum {
-    PRELOAD_MAX = 10000000, /* some seconds' worth */
-    BYTES_A_FACT = 192,     /* of a lone search's memory, leaving its table room for new ones */
+    PRELOAD_DEFAULT = 5000000, /* some seconds' worth */
+    BYTES_A_FACT = 192,        /* of a lone search's memory, leaving its table room for new ones */
     ATTEND_EVERY = 4096,
 };
 
@@ -64,7 +64,8 @@ bool run_resume(Cluster *cluster) {
     cluster->resumed = true;
     uint64_t limit = cluster->master ? table_capacity(host_table(cluster->team.host)) / 2
                                      : cluster->plan.search / BYTES_A_FACT;
-    limit = limit < PRELOAD_MAX ? limit : PRELOAD_MAX;
+    uint64_t most = cluster->setup.preload ? cluster->setup.preload : PRELOAD_DEFAULT;
+    limit = limit < most ? limit : most;
     Preload preload = {cluster, 0};
     Error error;
     if (!ledger_wait(&cluster->ledger, &error))

@@ -26,13 +26,13 @@ static const float BUDGET_MOST = 200000;
 /* A job has this many expansions before its limits count, and this many before it is split for the
  * sake of idle workers: most are done by then. */
 static const float LIMITS_AFTER = 8;
-static const float SPLIT_AFTER = 24;
+static const float SPLIT_AFTER = 100;
 
 /* A leaf that has taken this much is split in any case, so that the saved frontier goes deep. */
 static const float SPLIT_WORK = 20000;
 
 /* Workers side by side miss what each other's proofs would have taught them, which wastes most of a
  * small step. So a step starts with two, and gets another for each so many expansions. */
-static const float WORK_A_WORKER = 4000;
+static const float WORK_A_WORKER = 2500;
 
 #endif

@@ -33,6 +33,12 @@ teardown() {
     assert_json '(.expansions_by_worker | min) > .expansions / 20' true
 }
 
+@test "facts that were not preloaded are looked up, and the answer is the same" {
+    sprouts solve 11
+    expect 0 sprouts solve 12 --jobs 2 --preload 10 --json
+    assert_json .outcome loss
+}
+
 @test "--jobs takes targets from pipes, and notices a failed write" {
     expect 0 sprouts solve 3 --jobs 1 --file - --file <(echo 2) --json <<<'4-5'
     assert_json '.input' '3 4 5 2'
