@@ -9,7 +9,7 @@ ENDLESS=99
 SHORT=13 SHORT_OUTCOME=loss
 # One that takes some seconds.
 # shellcheck disable=SC2034
-LONG=35 LONG_OUTCOME=win
+LONG=29 LONG_OUTCOME=win
 
 # start COMMAND...: runs it in the background, into the files out and err, and sets $solver.
 start() {

@@ -1,0 +1,56 @@
+#!/usr/bin/env bats
+# SIGKILL at random moments. KILLS says how many, and SEED picks the moments.
+# shellcheck disable=SC2154 # the helpers set stderr and solver
+
+load helpers
+
+teardown() {
+    stop_solver
+}
+
+# A solve that ends before its kill is certified, and begun again from nothing.
+certify_and_clear() {
+    assert_equal "$(jq -r .outcome out)" "$LONG_OUTCOME"
+    sprouts certify "$LONG" --out proof --quiet >/dev/null
+    assert_equal "$(sprouts-check proof --json | jq -r .outcome)" "$LONG_OUTCOME"
+    rm -rf sprouts.db* shared proof
+    : >before
+    solves=$((solves + 1))
+}
+
+@test "kills of master, worker and mpirun lose no commit, leave no rank, and end in a certificate" {
+    local whom=(master worker mpirun) kills=0 solves=0 halves=0 family target status
+    # Little memory makes for frequent commits, and a snapshot is nearly always under way.
+    local solve=(sprouts solve "$LONG" --jobs 2 --json --memory 80M --keep-cost 1
+        --snapshots shared --snapshot-every 0.05)
+    RANDOM=${SEED:-1}
+    : >before
+    while [ "$kills" -lt "${KILLS:-100}" ]; do
+        start "${solve[@]}"
+        wait_until 30 rank_pid "$solver" 2 >/dev/null
+        target=$(victim "${whom[kills % 3]}")
+        mapfile -t family < <(descendants "$solver")
+        sleep "$((RANDOM % 2)).$((RANDOM % 10))$((RANDOM % 10))"
+        [ ! -e sprouts.db/data.mdb ] || nimbers sprouts.db >before
+        kill -KILL "$target" 2>/dev/null || true
+        status=0
+        wait "$solver" || status=$?
+        wait_until 10 are_gone "${family[@]}"
+        if [ "$status" -eq 0 ]; then
+            certify_and_clear
+            continue
+        fi
+        [ "$status" -eq 3 ] || fail "status $status" "$(cat err)"
+        assert_equal "$(grep '^sprouts: warning' err)" ''
+        kills=$((kills + 1))
+        ! compgen -G 'shared/*.partial' >/dev/null || halves=$((halves + 1))
+        [ -e sprouts.db/data.mdb ] || [ -s before ] || continue
+        sprouts status --check >/dev/null
+        assert_equal "$(nimbers sprouts.db | comm -13 - before)" ''
+        [ ! -e shared/latest ] || sprouts status --check --db shared/latest >/dev/null
+    done
+    start "${solve[@]}"
+    finish 0
+    certify_and_clear
+    echo "# $kills kills, $halves of them in a snapshot; $solves certificates" >&3
+}
