@@ -74,6 +74,8 @@ static void open_node(Search *search, Frame *frame) {
             /* A land's nimber is that of none of its children. */
             learn(search, frame, (Fact){.excluded = reached});
         }
+        search->expansions += search->expander->further;
+        search->ticks += EXPANSION_TICKS * (unsigned)search->expander->further;
     } else if (frame->node->reached & ~frame->part->fact.excluded) {
         learn(search, frame, (Fact){.excluded = frame->node->reached});
     }

@@ -15,6 +15,7 @@ struct Expander {
     /* Tells of a new fact, which may sharpen later estimates. */
     void (*note)(Expander *expander, Key key, Fact fact);
     void (*destroy)(Expander *expander);
+    uint64_t further; /* lands that the last `expand` expanded besides the key, for their trees */
 };
 
 /* The expander of the setup's rule set, which may use `memory` bytes. */

@@ -3,48 +3,168 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "search/features.h"
+#include "search/looks.h"
+#include "search/pupil.h"
+#include "search/shadow.h"
 
-struct Hunches {
-    Grove *grove;
+/* A sum's size is moves^SUM_MOVES_POWER x lives^SUM_LIVES_POWER. */
+static const float SUM_MOVES_POWER = 0.9F;
+static const float SUM_LIVES_POWER = 0.8F;
+
+/* The sums that are much like a key: with six fewer untouched spots in one region, with its lands
+ * alone, and with a heap of two in place of its trees. */
+enum { KIN_SHADOW, KIN_BARE, KIN_TWO, KIN_COUNT };
+
+/* Where things stand among the pupil's signals. */
+enum {
+    SIGNAL_NORMAL = 0,
+    SIGNAL_NORMAL_LOG = SIGNAL_NORMAL + LOOK_NIMBERS,
+    SIGNAL_KIN = SIGNAL_NORMAL_LOG + LOOK_NIMBERS,
+    SIGNAL_LANDS = SIGNAL_KIN + 4 * KIN_COUNT,
+    SIGNAL_TREES,
+    SIGNAL_LIVES,
+    SIGNAL_MOVES,
 };
 
-Hunches *hunches_create(const SearchSetup *setup, Table *table, Skeletons *skeletons, Grove *grove,
+_Static_assert(SIGNAL_MOVES + 1 == PUPIL_SIGNALS, "every signal has its place");
+_Static_assert((int)GUESSES == (int)PUPIL_CLASSES, "a class is a value XOR a parity");
+
+struct Hunches {
+    const Table *table;
+    bool shadows;
+    Looks looks;
+    Pupil *pupil; /* NULL: every value is as likely as the next */
+};
+
+Hunches *hunches_create(const SearchSetup *setup, const Table *table, Misere *misere,
                         size_t memory) {
-    (void)setup, (void)table, (void)skeletons, (void)memory;
     Hunches *hunches = alloc_zeroed(1, sizeof *hunches);
-    hunches->grove = grove;
+    hunches->table = table;
+    hunches->shadows = !(setup->without & TECHNIQUE_SHADOW);
+    hunches->looks = looks_create(setup->weights ? setup->weights : weights_builtin(),
+                                  misere_skeletons(misere), misere_grove(misere), memory / 2);
+    hunches->pupil = setup->without & TECHNIQUE_NET ? NULL : pupil_create(memory / 2);
     return hunches;
 }
 
 void hunches_destroy(Hunches *hunches) {
+    if (hunches->pupil)
+        pupil_destroy(hunches->pupil);
+    looks_destroy(&hunches->looks);
     free(hunches);
 }
 
-Estimate hunches_estimate(Hunches *hunches, Key key) {
-    float moves = 1;
-    unsigned lives = 1;
-    for (Summand summand; summands_take(&key, &summand);) {
-        Land land;
-        Features features;
-        lives += summand.lives;
-        if (summand.key.bytes[0] <= CODE_NODES_MAX) {
-            Tree tree = grove_tree(hunches->grove, summand.key);
-            moves += (float)forest_options(&hunches->grove->forest, tree).count;
-            lives += hunches->grove->forest.trunks[tree].height;
-        } else if (key_to_land(summand.key, &land)) {
-            features_of_skeleton(&land, &features);
-            for (unsigned r = 0; r < land.regions; r++)
-                moves += features.regions[r].moves +
-                         features.regions[r].moves_per_spot * (float)land.untouched[r];
+/* All that is seen of a key. Most values follow the parity of the lives, so the pupil's classes are
+ * values XOR `parity`. */
+typedef struct {
+    Sight sight;
+    unsigned parity, land_parity, lives;
+    float moves;
+    size_t lands_size;  /* of the key's bytes before its trees */
+    size_t large_count; /* the place of a count above the shadow's period, or 0 */
+} View;
+
+static void add_look(View *view, const Look *look) {
+    Sight *sight = &view->sight;
+    unsigned first = sight->groups ? sight->ends[sight->groups - 1] : 0;
+    if (sight->groups + look->groups <= PUPIL_GROUPS && first + LOOK_FEATURES <= PUPIL_FEATURES) {
+        memcpy(sight->features + first, look->features, sizeof look->features);
+        for (unsigned g = 0; g < look->groups; g++)
+            sight->ends[sight->groups++] = (uint16_t)(first + look->ends[g]);
+    }
+    float normal[LOOK_NIMBERS] = {0};
+    for (unsigned a = 0; a < LOOK_NIMBERS; a++) {
+        for (unsigned b = 0; b < LOOK_NIMBERS; b++)
+            normal[a] += sight->signals[SIGNAL_NORMAL + (a ^ b)] * look->normal[b];
+    }
+    memcpy(sight->signals + SIGNAL_NORMAL, normal, sizeof normal);
+    view->parity ^= look->parity;
+    view->lives += look->lives;
+    view->moves += look->moves;
+}
+
+static void show_fact(View *view, unsigned kin, Fact fact, unsigned parity) {
+    float *signals = view->sight.signals + SIGNAL_KIN + 4 * kin;
+    for (unsigned k = 0; k < 2; k++) {
+        signals[k] = fact_outcome(fact, k ^ parity) == OUTCOME_WIN;
+        signals[2 + k] = fact_outcome(fact, k ^ parity) == OUTCOME_LOSS;
+    }
+}
+
+static Fact fact_of(const Hunches *hunches, Key key) {
+    Label label = label_of(key);
+    return table_get(hunches->table, &label, label_hash(&label));
+}
+
+/* A key is never its own kin: the pupil would learn to expect what is known only afterwards. */
+static void show_kin(const Hunches *hunches, Key key, View *view) {
+    static const uint8_t TWO[] = {1, 3};
+    uint8_t bytes[KEY_SIZE_MAX + sizeof TWO];
+    memcpy(bytes, key.bytes, key.size);
+    if (view->large_count && hunches->shadows) {
+        bytes[view->large_count] -= SHADOW_PERIOD;
+        show_fact(view, KIN_SHADOW, fact_of(hunches, (Key){bytes, key.size}), view->parity);
+        bytes[view->large_count] += SHADOW_PERIOD;
+    }
+    memcpy(bytes + view->lands_size, TWO, sizeof TWO);
+    for (unsigned kin = KIN_BARE; kin <= KIN_TWO && view->lands_size; kin++) {
+        Key other = {bytes, view->lands_size + (kin == KIN_TWO ? sizeof TWO : 0)};
+        if (!key_equal(other, key))
+            show_fact(view, kin, fact_of(hunches, other), view->land_parity);
+    }
+}
+
+static void view_key(Hunches *hunches, Key key, View *view) {
+    float *signals = memset(view->sight.signals, 0, sizeof view->sight.signals);
+    signals[SIGNAL_NORMAL] = 1;
+    view->sight.groups = view->parity = view->land_parity = view->lives = 0;
+    view->lands_size = view->large_count = 0;
+    view->moves = 0;
+    Key rest = key;
+    for (Summand summand; summands_take(&rest, &summand);) {
+        add_look(view, looks_at(&hunches->looks, &summand));
+        signals[summand.lives ? SIGNAL_LANDS : SIGNAL_TREES] += 0.3F;
+        view->land_parity ^= summand.lives & 1;
+        view->lands_size += summand.lives ? summand.key.size : 0;
+        for (size_t end = key.size - rest.size, i = end - summand.slots; i < end; i++) {
+            if (!view->large_count && key.bytes[i] > SHADOW_PERIOD)
+                view->large_count = i;
         }
     }
-    Estimate estimate = {.size = powf(moves, 1.2F) * (float)lives};
+    signals[SIGNAL_LIVES] = logf(1 + (float)view->lives) - 2.5F;
+    signals[SIGNAL_MOVES] = (logf(1 + view->moves) - 3) / 2;
+    for (unsigned k = 0; k < LOOK_NIMBERS; k++)
+        signals[SIGNAL_NORMAL_LOG + k] = logf(signals[SIGNAL_NORMAL + k] + 0.003F) / 5;
+    show_kin(hunches, key, view);
+}
+
+Estimate hunches_estimate(Hunches *hunches, Key key) {
+    View view;
+    view_key(hunches, key, &view);
+    float chances[PUPIL_CLASSES];
+    for (unsigned k = 0; k < PUPIL_CLASSES; k++)
+        chances[k] = 1.0F / PUPIL_CLASSES;
+    if (hunches->pupil)
+        pupil_guess(hunches->pupil, &view.sight, chances);
+    /* Taken at its word, the pupil leads to large sums for small gains in chance. */
+    float total = 0;
+    for (unsigned k = 0; k < PUPIL_CLASSES; k++)
+        total += chances[k] = sqrtf(chances[k]);
+    Estimate estimate = {.size = powf(view.moves + 1, SUM_MOVES_POWER) *
+                                 powf((float)view.lives + 1, SUM_LIVES_POWER)};
     for (unsigned k = 0; k < GUESSES; k++)
-        estimate.chance[k] = CHANCE_SURE / GUESSES;
+        estimate.chance[k] = (uint16_t)(1 + chances[k ^ view.parity] / total * (CHANCE_SURE - 2));
     return estimate;
 }
 
 void hunches_note(Hunches *hunches, Key key, Fact fact) {
-    (void)hunches, (void)key, (void)fact;
+    if (!hunches->pupil)
+        return;
+    View view;
+    view_key(hunches, key, &view);
+    unsigned possible = 0;
+    for (unsigned k = 0; k < PUPIL_CLASSES; k++)
+        possible |= (unsigned)(fact_outcome(fact, k ^ view.parity) != OUTCOME_WIN) << k;
+    if (possible)
+        pupil_learn(hunches->pupil, &view.sight, possible);
 }

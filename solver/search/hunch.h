@@ -1,16 +1,16 @@
-/* Estimates for misere sums, from their moves and lives. */
+/* Estimates of misere sums. A pupil (pupil.h) learns them from the facts that the search proves or
+ * is given. It sees a sum's regions and trees, the trained net's guess at its nimber in normal
+ * play, and what is known of a few sums that are much like it. */
 #ifndef SPROUTS_SEARCH_HUNCH_H
 #define SPROUTS_SEARCH_HUNCH_H
 
-#include "game/grove.h"
-#include "game/skeleton.h"
+#include "game/misere.h"
 #include "search/estimate.h"
 
 typedef struct Hunches Hunches;
 
-/* It borrows the table, the skeletons, whose era an estimate or a note may end, and the grove,
- * which may be NULL if no key has a tree. */
-Hunches *hunches_create(const SearchSetup *setup, Table *table, Skeletons *skeletons, Grove *grove,
+/* It borrows the table and the Misere, and must not be used during one of that one's visits. */
+Hunches *hunches_create(const SearchSetup *setup, const Table *table, Misere *misere,
                         size_t memory);
 void hunches_destroy(Hunches *hunches);
 

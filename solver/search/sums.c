@@ -238,6 +238,6 @@ Expander *sums_create(const SearchSetup *setup, Table *table, size_t memory) {
         sums->guesser.weights = NULL;
     for (unsigned i = 0; setup->without & TECHNIQUE_VECTORS && net_kernel(i); i++)
         sums->guesser.kernel = net_kernel(i);
-    sums->expander = (Expander){expand, estimate, note, destroy};
+    sums->expander = (Expander){expand, estimate, note, destroy, 0};
     return &sums->expander;
 }

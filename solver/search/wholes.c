@@ -20,7 +20,7 @@ typedef struct {
     Part *children;
     size_t settled, count, capacity;
     uint8_t *long_keys; /* those of the children, in their order */
-    size_t long_settled, long_size, long_capacity;
+    size_t long_size, long_capacity;
     uint32_t *seen;
     size_t seen_capacity;
     uint32_t wanted, reached;
@@ -136,7 +136,10 @@ static bool expand(Expander *expander, const Part *key, unsigned heap, Nodes *no
     /* Whoever cannot move has won, just as if a move led to a loss. */
     wholes->reached = misere_is(part_key(key), SUMMANDS_NONE);
     wholes->wanted = 1U << heap;
+    const Grove *grove = misere_grove(wholes->misere);
+    uint64_t before = grove->expansions;
     bool whole = misere_visit(wholes->misere, part_key(key), true, take_child, wholes);
+    expander->further = grove->expansions - before;
     settle(wholes);
     *reached = wholes->reached;
     if (wholes->reached & wholes->wanted)
@@ -159,9 +162,8 @@ Expander *wholes_create(const SearchSetup *setup, Table *table, size_t memory) {
     Wholes *wholes = alloc_zeroed(1, sizeof *wholes);
     wholes->table = table;
     wholes->lazy = !(setup->without & TECHNIQUE_LAZY);
-    wholes->misere = misere_create(setup->rules, memory - memory / 4);
-    wholes->hunches = hunches_create(setup, table, misere_skeletons(wholes->misere),
-                                     misere_grove(wholes->misere), memory / 4);
+    wholes->misere = misere_create(setup->rules, memory - memory / 8);
+    wholes->hunches = hunches_create(setup, table, wholes->misere, memory / 8);
     wholes->expander =
         (Expander){.expand = expand, .estimate = estimate, .note = note, .destroy = destroy};
     return &wholes->expander;

@@ -1,0 +1,40 @@
+/* What the pupil sees of each land or tree of a sum, in a cache where a newcomer takes the place
+ * of another. Looks only order the search, so they go by a hash alone. */
+#ifndef SPROUTS_SEARCH_LOOKS_H
+#define SPROUTS_SEARCH_LOOKS_H
+
+#include "game/grove.h"
+#include "search/guess.h"
+
+enum { LOOK_NIMBERS = 4, LOOK_GROUPS = 16, LOOK_FEATURES = 104 };
+
+/* A group of features for each region, as far as they fit, or one for a tree. */
+typedef struct {
+    uint64_t hash;
+    float normal[LOOK_NIMBERS]; /* the chances of its nimber in normal play, XOR `parity` */
+    float moves;
+    uint16_t lives; /* a tree's height */
+    uint8_t parity, groups;
+    uint8_t ends[LOOK_GROUPS];
+    uint16_t features[LOOK_FEATURES];
+} Look;
+
+typedef struct {
+    Guesser guesser;
+    Grove *grove;
+    Look *items;
+    size_t count;
+} Looks;
+
+/* It borrows the grove, and the skeletons, whose era a look may end. */
+Looks looks_create(const Weights *weights, Skeletons *skeletons, Grove *grove, size_t memory);
+void looks_destroy(Looks *looks);
+
+/* Valid until the next call. */
+const Look *looks_at(Looks *looks, const Summand *summand);
+
+static inline unsigned look_features(const Look *look) {
+    return look->groups ? look->ends[look->groups - 1] : 0;
+}
+
+#endif
