@@ -31,10 +31,13 @@ STARTS="win loss loss loss win win loss loss loss win win"
 }
 
 @test "a stopped misere run keeps its facts and resumes" {
-    expect 75 sprouts solve 9 21 --rules misere --time-limit 1.5 --json
-    assert_json .outcome "loss unknown"
-    expect 0 sprouts solve 9 10 --rules misere --json
-    assert_json '[.outcome, .input == "9" and .expansions > 0]' '["loss",false] ["win",false]'
+    expect 0 sprouts solve 10 --rules misere --json --db whole
+    local whole
+    whole=$(jq .expansions <<<"$output")
+    run sprouts solve 10 --rules misere --budget $((whole * 3 / 4)) --json --quiet
+    assert_json .outcome unknown
+    expect 0 sprouts solve 10 --rules misere --json
+    assert_json "[.outcome, .expansions < $whole]" '["win",true]'
 }
 
 @test "equal lands do not cancel in misere play, and the empty position is a win" {
