@@ -83,8 +83,8 @@ wait "$solver"
 status=$?
 trap '' USR1 TERM
 
-# Launchers have statuses of their own: srun's is 0 when it fails to start a step, and mpirun's is 1
-# when it gives up on a host. The solve's last report is the better witness.
+# Launchers have statuses of their own: srun's is 0 when it fails to start a step, and mpirun is
+# killed when a host is cut off. The solve's last report is the better witness.
 case $(grep -so '"state":"[a-z]*"' "$scratch/db/status.json" | cut -d'"' -f4) in
 finished) status=0 ;;
 stopped | lost) status=75 ;;

@@ -30,18 +30,18 @@ static const char *const LOCAL_SETTINGS[][2] = {
     {"OMPI_MCA_ras", "^slurm,tm,gridengine,lsf"},
 };
 
-static bool is_stray_slurm_task(void) {
+static bool is_second_slurm_task(void) {
     const char *task = getenv("SLURM_PROCID");
-    return task && strcmp(task, "0") != 0;
+    return task && strcmp(task, "1") == 0;
 }
 
 void launch_begin(void) {
     if (!transport_launched()) {
-        if (is_stray_slurm_task()) {
-            (void)fputs("sprouts: srun started several tasks without MPI; add --mpi=pmix\n",
+        if (is_second_slurm_task())
+            (void)fputs("sprouts: warning: srun has started several tasks without MPI, so each "
+                        "works alone; "
+                        "add --mpi=pmix for one solve on all of them\n",
                         stderr);
-            exit(STATUS_USAGE);
-        }
         return;
     }
     (void)prctl(PR_SET_PDEATHSIG, SIGKILL);

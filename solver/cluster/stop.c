@@ -81,11 +81,10 @@ void stop_stuck_mpirun(void) {
     (void)setsid();
     for (int descriptor = 0; descriptor < FD_SETSIZE; descriptor++)
         (void)close(descriptor);
-    /* It takes a second SIGTERM as an order to leave at once. */
-    double due = clock_now() + MPIRUN_SECONDS;
-    for (int signals = 0; signals < 2 && kill(mpirun, 0) == 0; clock_sleep(0.1)) {
-        if (clock_now() >= due + signals)
-            signals += kill(mpirun, SIGTERM) == 0;
+    /* It is already aborting, so SIGTERM does nothing, and a second one crashes it. */
+    for (double due = clock_now() + MPIRUN_SECONDS; kill(mpirun, 0) == 0; clock_sleep(0.1)) {
+        if (clock_now() >= due && kill(mpirun, SIGKILL) == 0)
+            break;
     }
     _exit(0);
 }

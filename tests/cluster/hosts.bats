@@ -73,7 +73,7 @@ far_is_empty() {
     wait_until 30 has_facts
     ip -n "$NEAR" link set cable down
     wait_until 60 are_gone "$solver"
-    finish 1 # mpirun's own, as it has to be told to give up on the far host
+    finish 137 # mpirun is killed, as it would wait for the far host
     assert_contains "$(cat err)" 'on far has been silent for 3 s'
     expect 0 sprouts status --check --json
     assert_json .job.state stopped
