@@ -40,7 +40,10 @@ typedef struct {
     const Land *land;
     bool counted, refined;
     unsigned back_to; /* after a symmetry: the step at which to go on */
-    Symmetries *symmetries;
+    Form *form;
+    FormKnown *known;
+    void *context;
+    bool done;
     Links links;
     Colours colours;
     bool spelled[LINKS_MAX];   /* of a boundary */
@@ -129,12 +132,34 @@ static unsigned offer(Walk *walk, unsigned count, Choice choice) {
 
 static unsigned offer_corner(Walk *walk, unsigned count, unsigned corner, unsigned ways) {
     Span span = span_of(walk, corner);
-    if (span.end - span.first <= 2 && !walk->refined)
-        return offer(walk, count, (Choice){(uint16_t)corner, false, (uint8_t)ways});
+    if (span.end - span.first <= 2 && !walk->refined) {
+        Choice choice = {(uint16_t)corner, false, (uint8_t)ways};
+        walk->ties[count] = choice;
+        return count ? offer(walk, count, choice) : 1;
+    }
     if (ways & FORWARDS)
         count = offer(walk, count, (Choice){(uint16_t)corner, false, FORWARDS});
     if (ways & BACKWARDS)
         count = offer(walk, count, (Choice){(uint16_t)corner, true, BACKWARDS});
+    return count;
+}
+
+/* Offers the corners of least colour. The boundary's pivots are all new, so no colour has been
+ * replaced by a place. */
+static unsigned offer_boundary(Walk *walk, unsigned count, unsigned boundary, unsigned ways) {
+    Span span = {walk->land->first_corner[boundary], walk->land->first_corner[boundary + 1]};
+    uint64_t(*colour)[2] = walk->colours.corner;
+    unsigned way = ways == BACKWARDS;
+    unsigned other = ways != FORWARDS;
+    uint64_t least = UINT64_MAX;
+    for (unsigned c = span.first; c < span.end; c++) {
+        least = colour[c][way] < least ? colour[c][way] : least;
+        least = colour[c][other] < least ? colour[c][other] : least;
+    }
+    for (unsigned c = span.first; c < span.end; c++) {
+        if (colour[c][way] == least || colour[c][other] == least)
+            count = offer_corner(walk, count, c, ways);
+    }
     return count;
 }
 
@@ -168,8 +193,7 @@ static unsigned choose_boundary(Walk *walk, unsigned first, unsigned end, unsign
         if (walk->spelled[b] || walk->colours.boundary[b] != least)
             continue;
         boundaries++;
-        for (unsigned c = walk->land->first_corner[b]; c < walk->land->first_corner[b + 1]; c++)
-            count = offer_corner(walk, count, c, ways);
+        count = offer_boundary(walk, count, b, ways);
     }
     return boundaries > 1 ? drop_twins(walk, count) : count;
 }
@@ -188,11 +212,13 @@ static unsigned choose(Walk *walk, const Cursor *at) {
     return offer_corner(walk, 0, walk->entry[at->entered], EITHER_WAY);
 }
 
-static void meet_region(Walk *walk, Cursor *at, unsigned corner) {
+/* Queues a corner's region unless it has been met, and returns how many have been. */
+static unsigned meet_region(Walk *walk, unsigned found, unsigned corner) {
     bool *met = &walk->met[region_of(walk, corner)];
-    walk->entry[at->found] = (uint16_t)corner;
-    at->found += !*met;
+    walk->entry[found] = (uint16_t)corner;
+    found += !*met;
     *met = true;
+    return found;
 }
 
 static uint16_t begin_boundary(Walk *walk, Cursor *at, unsigned corner) {
@@ -200,7 +226,7 @@ static uint16_t begin_boundary(Walk *walk, Cursor *at, unsigned corner) {
         at->left--;
         return SYMBOL_BOUNDARY;
     }
-    meet_region(walk, at, corner);
+    at->found = meet_region(walk, at->found, corner);
     const Land *land = walk->land;
     unsigned region = region_of(walk, corner);
     at->entered++;
@@ -216,19 +242,26 @@ static bool spell(Walk *walk, Cursor *at, Choice choice) {
     unsigned length = from;
     walk->symbols[length++] = begin_boundary(walk, at, choice.corner);
     Span span = span_of(walk, choice.corner);
+    unsigned step = choice.backwards ? UINT_MAX : 1;
+    unsigned last = choice.backwards ? span.first : span.end - 1;
+    unsigned again = choice.backwards ? span.end - 1 : span.first;
+    unsigned found = at->found;
     for (unsigned c = choice.corner, left = span.end - span.first; left; left--) {
-        unsigned exact = walk->colours.corner[c][choice.backwards] & COLOUR_PIVOT;
-        unsigned mate = walk->links.mate[c];
-        unsigned bracket = exact - CORNER_LETTER < left ? SYMBOL_OPEN : SYMBOL_CLOSE;
-        unsigned pivot = walk->spelled[walk->links.boundary[mate]]
-                             ? (unsigned)SYMBOL_MET + walk->place[mate]
-                             : SYMBOL_PIVOT;
-        unsigned letter = exact == COLOUR_PIVOT ? pivot : bracket;
-        meet_region(walk, at, mate);
-        walk->place[c] = (uint16_t)length;
-        walk->symbols[length++] = (uint16_t)(exact < CORNER_LETTER ? exact : letter);
-        c = advance(span, c, choice.backwards);
+        unsigned symbol = walk->colours.corner[c][choice.backwards] & COLOUR_PIVOT;
+        if (symbol == COLOUR_PIVOT) {
+            unsigned mate = walk->links.mate[c];
+            symbol = walk->spelled[walk->links.boundary[mate]]
+                         ? (unsigned)SYMBOL_MET + walk->place[mate]
+                         : SYMBOL_PIVOT;
+            found = meet_region(walk, found, mate);
+            walk->place[c] = (uint16_t)length;
+        } else if (symbol >= CORNER_LETTER) {
+            symbol = symbol - CORNER_LETTER < left ? SYMBOL_OPEN : SYMBOL_CLOSE;
+        }
+        walk->symbols[length++] = (uint16_t)symbol;
+        c = c == last ? again : c + step;
     }
+    at->found = found;
     walk->spelled[walk->links.boundary[choice.corner]] = true;
     walk->path[at->steps++] = choice;
     at->ways = choice.ways;
@@ -265,12 +298,22 @@ static unsigned steps_shared(const Walk *walk, unsigned limit) {
     return steps;
 }
 
+static void write_form(Walk *walk) {
+    Form *form = walk->form;
+    form->size = pack_skeleton(walk->best, walk->length, form->bytes);
+    form->slots = walk->slots;
+    for (unsigned s = 0; s < walk->slots; s++)
+        form->bytes[form->size + s] = walk->land->untouched[walk->best_slots[s]];
+    form->symmetries.count = 0;
+    walk->done = walk->known && walk->known(walk->context, form);
+}
+
 static void keep_best(Walk *walk, const Cursor *at) {
     walk->length = at->length;
     memcpy(walk->best, walk->symbols, at->length * sizeof *walk->best);
     memcpy(walk->best_path, walk->path, at->steps * sizeof *walk->path);
     walk->slots = list_slots(walk, walk->best_slots);
-    walk->symmetries->count = 0;
+    write_form(walk);
     for (unsigned b = 0; walk->refined && b < at->steps; b++)
         walk->orbit[b] = (uint16_t)b;
 }
@@ -292,7 +335,7 @@ static void note_symmetry(Walk *walk, const Cursor *at) {
         slot_of[walk->best_slots[s]] = (uint8_t)s;
     for (unsigned s = 0; s < slots; s++)
         image[s] = slot_of[regions[s]];
-    symmetries_add(walk->symmetries, slots, image);
+    symmetries_add(&walk->form->symmetries, slots, image);
 }
 
 /* Whether a symmetry that keeps the steps so far maps an earlier choice's boundary to this one's.
@@ -330,7 +373,7 @@ static void try_ties(Walk *walk, Cursor at, unsigned count) {
     Choice *choices = count <= 16 ? few : alloc_resize(NULL, count, sizeof *choices);
     for (unsigned i = 0; i < count; i++)
         choices[i] = walk->ties[i];
-    for (unsigned i = 0; i < count && walk->back_to >= at.steps; i++) {
+    for (unsigned i = 0; i < count && walk->back_to >= at.steps && !walk->done; i++) {
         walk->back_to = UINT_MAX;
         if (!walk->refined || !is_image(walk, &at, choices, i))
             try_choice(walk, &at, choices[i]);
@@ -359,46 +402,46 @@ static void finish(Walk *walk, Cursor *at) {
         note_symmetry(walk, at);
 }
 
-static void spell_least(const Land *land, bool counted, Form *form) {
+static void spell_least(const Land *land, bool counted, Form *form, FormKnown *known,
+                        void *context) {
     Walk walk;
     walk.land = land;
     walk.counted = counted;
     walk.refined = land->regions > SKETCHED_REGIONS_MAX;
     walk.back_to = UINT_MAX;
-    walk.symmetries = &form->symmetries;
-    /* The spelling of a start, which has no boundary to walk. */
-    walk.length = walk.slots = 1;
-    walk.best[0] = SYMBOL_SLOT;
-    walk.best_slots[0] = 0;
-    form->symmetries.count = 0;
-    if (land_boundaries(land)) {
-        links_find(land, &walk.links);
-        colours_sketch(land, &walk.links, counted, &walk.colours);
-        if (walk.refined)
-            colours_refine(land, &walk.links, &walk.colours);
-        memset(walk.spelled, 0, land_boundaries(land));
-        memset(walk.met, 0, land->regions);
-        finish(&walk, &(Cursor){.ahead = true});
+    walk.form = form;
+    walk.known = known;
+    walk.context = context;
+    walk.done = false;
+    if (!land_boundaries(land)) { /* a start */
+        walk.length = walk.slots = 1;
+        walk.best[0] = SYMBOL_SLOT;
+        walk.best_slots[0] = 0;
+        write_form(&walk);
+        return;
     }
-    form->size = pack_skeleton(walk.best, walk.length, form->bytes);
-    form->slots = walk.slots;
-    for (unsigned s = 0; s < walk.slots; s++)
-        form->bytes[form->size + s] = land->untouched[walk.best_slots[s]];
+    links_find(land, &walk.links);
+    colours_sketch(land, &walk.links, counted, &walk.colours);
+    if (walk.refined)
+        colours_refine(land, &walk.links, &walk.colours);
+    memset(walk.spelled, 0, land_boundaries(land));
+    memset(walk.met, 0, land->regions);
+    finish(&walk, &(Cursor){.ahead = true});
 }
 
-void canon_skeleton(const Land *land, Form *form) {
-    spell_least(land, false, form);
+void canon_skeleton(const Land *land, Form *form, FormKnown *known, void *context) {
+    spell_least(land, false, form, known, context);
 }
 
 Key canon_key(const Land *land, Form *form) {
-    spell_least(land, false, form);
+    spell_least(land, false, form, NULL, NULL);
     if (form->symmetries.count > SYMMETRIES_MAX) {
         /* Too many to try. A walk that also spells the counts puts every copy of the land in one
          * order, and from one order the skeleton's walk gives one vector of counts. */
         Land ordered;
-        spell_least(land, true, form);
+        spell_least(land, true, form, NULL, NULL);
         (void)pack_unpack((Key){form->bytes, form->size + form->slots}, &ordered);
-        spell_least(&ordered, false, form);
+        spell_least(&ordered, false, form, NULL, NULL);
     } else {
         symmetries_least(form->symmetries.images, form->symmetries.count, form->slots,
                          form->bytes + form->size);

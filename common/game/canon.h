@@ -13,8 +13,13 @@ typedef struct {
     Symmetries symmetries;
 } Form;
 
-/* The first step alone. `land` must be reduced. */
-void canon_skeleton(const Land *land, Form *form);
+/* Says whether a spelling is known to be a canonical skeleton. */
+typedef bool FormKnown(void *context, const Form *form);
+
+/* The first step alone. `land` must be reduced. Most ties of the walk are symmetries, so its first
+ * spelling is mostly the least: each new least one is shown to `known`, and if that says yes, the
+ * walk ends there, with the symmetries not filled in. */
+void canon_skeleton(const Land *land, Form *form, FormKnown *known, void *context);
 
 /* Both steps: returns the key of `land`, which lies in `form`. */
 Key canon_key(const Land *land, Form *form);

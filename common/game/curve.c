@@ -58,22 +58,30 @@ static void add_curve(Sheet *sheet, Curve curve, bool black_white) {
         sheet->curves[sheet->count++] = curve;
 }
 
+static bool is_first(const Sheet *sheet, unsigned corner) {
+    unsigned boundary = sheet->links.boundary[corner];
+    return turns_first_corner(sheet->turns[boundary], corner - sheet->land.first_corner[boundary]);
+}
+
 static void list_splits(Sheet *sheet, unsigned boundary, bool black_white) {
     const Land *land = &sheet->land;
     uint16_t first = land->first_corner[boundary];
     uint16_t end = land->first_corner[boundary + 1];
     Curve curve = {.region = sheet->links.region[boundary], .split = true};
+    Turns turns = sheet->turns[boundary];
     curve.even = end - first <= 2;
     curve.divisions = count_divisions(sheet, curve.region, boundary);
     for (curve.from = first; curve.from < end; curve.from++) {
         for (curve.to = (uint16_t)(curve.from + 1); curve.to < end; curve.to++) {
-            if (sheet->links.mate[curve.from] != curve.to)
+            if (sheet->links.mate[curve.from] != curve.to &&
+                turns_first_pair(turns, (unsigned)(end - first), (unsigned)(curve.from - first),
+                                 (unsigned)(curve.to - first)))
                 add_curve(sheet, curve, black_white);
         }
     }
     curve.even = end - first == 1;
     for (curve.from = curve.to = first; curve.from < end; curve.to = ++curve.from) {
-        if (land->corner[curve.from] == CORNER_ONE)
+        if (land->corner[curve.from] == CORNER_ONE && is_first(sheet, curve.from))
             add_curve(sheet, curve, black_white);
     }
 }
@@ -82,7 +90,10 @@ static void list_joins(Sheet *sheet, unsigned a, unsigned b, bool black_white) {
     const uint16_t *first = sheet->land.first_corner;
     Curve curve = {.region = sheet->links.region[a], .divisions = 1};
     for (curve.from = first[a]; curve.from < first[a + 1]; curve.from++) {
-        for (curve.to = first[b]; curve.to < first[b + 1]; curve.to++)
+        if (!is_first(sheet, curve.from))
+            continue;
+        /* The mirror is spent on the first end, so only rotations are left for the second. */
+        for (curve.to = first[b]; curve.to < first[b] + sheet->turns[b].period; curve.to++)
             add_curve(sheet, curve, black_white);
     }
 }
@@ -93,7 +104,7 @@ static void list_untouched(Sheet *sheet, unsigned region, bool black_white) {
     for (unsigned b = land->first_boundary[region]; b < land->first_boundary[region + 1]; b++) {
         for (curve.from = land->first_corner[b]; curve.from < land->first_corner[b + 1];
              curve.from++) {
-            if (!sheet->rank[b])
+            if (!sheet->rank[b] && is_first(sheet, curve.from))
                 add_curve(sheet, curve, black_white);
         }
     }
@@ -109,6 +120,7 @@ static void list_untouched(Sheet *sheet, unsigned region, bool black_white) {
 static void list_region(Sheet *sheet, unsigned region, bool black_white) {
     const uint16_t *first = sheet->land.first_boundary + region;
     twins_find(sheet, region);
+    turns_find(&sheet->land, &sheet->links, region, sheet->turns);
     for (unsigned a = first[0]; a < first[1]; a++) {
         if (sheet->rank[a])
             continue;

@@ -4,6 +4,7 @@
 
 #include "game/links.h"
 #include "game/moves.h"
+#include "game/turns.h"
 
 /* A pair of ends. A split stands for one move for each division of the region's other boundaries
  * and each division of its untouched spots. */
@@ -25,6 +26,7 @@ typedef struct {
     uint16_t rank[LINKS_MAX];  /* of a boundary among its twins */
     uint16_t twins[LINKS_MAX]; /* of the first: how many they are */
     bool by_counts;            /* which are twins may depend on the counts of untouched spots */
+    Turns turns[LINKS_MAX];
     unsigned free_letter;
     Curve *curves; /* owned; released with free() */
     size_t count, capacity;

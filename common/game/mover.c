@@ -69,8 +69,7 @@ typedef struct {
 static void gather_land(void *context, const Land *land) {
     Gathered *gathered = context;
     Form form;
-    canon_skeleton(land, &form);
-    const uint8_t *skeleton = (const uint8_t *)skeletons_intern(gathered->cache, &form);
+    const uint8_t *skeleton = (const uint8_t *)skeletons_of_land(gathered->cache, land, &form);
     gathered->skeletons[gathered->count++] = (uint32_t)(skeleton - gathered->cache->arena.bytes);
     for (unsigned s = 0; s < form.slots; s++)
         gathered->labels[gathered->labelled++] = form.bytes[form.size + s];

@@ -89,13 +89,26 @@ static uint64_t *find(const Skeletons *skeletons, Key packed, uint64_t hash) {
     }
 }
 
-Skeleton *skeletons_intern(Skeletons *skeletons, const Form *form) {
-    uint64_t hash = XXH3_64bits(form->bytes, form->size);
-    uint64_t *place = find(skeletons, (Key){form->bytes, form->size}, hash);
-    if (*place)
-        return (Skeleton *)(skeletons->arena.bytes + (uint32_t)*place);
+typedef struct {
+    const Skeletons *skeletons;
+    uint64_t hash;
+    uint64_t *place;
+} Lookup;
+
+static bool look_up(void *context, const Form *form) {
+    Lookup *lookup = context;
+    lookup->hash = XXH3_64bits(form->bytes, form->size);
+    lookup->place = find(lookup->skeletons, (Key){form->bytes, form->size}, lookup->hash);
+    return *lookup->place;
+}
+
+Skeleton *skeletons_of_land(Skeletons *skeletons, const Land *land, Form *form) {
+    Lookup lookup = {skeletons, 0, NULL};
+    canon_skeleton(land, form, look_up, &lookup);
+    if (*lookup.place)
+        return (Skeleton *)(skeletons->arena.bytes + (uint32_t)*lookup.place);
     size_t listed = form->symmetries.count > SYMMETRIES_MAX ? 0 : form->symmetries.count;
-    *place = hash >> 32 << 32 | skeletons->arena.used;
+    *lookup.place = lookup.hash >> 32 << 32 | skeletons->arena.used;
     skeletons->count++;
     Skeleton *skeleton =
         skeletons_take(skeletons, sizeof *skeleton + padded(form->size) + listed * form->slots);
@@ -118,8 +131,7 @@ Skeleton *skeletons_of_key(Skeletons *skeletons, Key key) {
     Land land;
     Form form;
     (void)key_to_land(key, &land);
-    canon_skeleton(&land, &form);
-    return skeletons_intern(skeletons, &form);
+    return skeletons_of_land(skeletons, &land, &form);
 }
 
 void skeleton_order_counts(const Skeleton *skeleton, uint8_t *bytes) {

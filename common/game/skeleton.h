@@ -34,8 +34,8 @@ void skeletons_destroy(Skeletons *skeletons);
  * everything if need be. Returns whether it kept what it had. */
 bool skeletons_reserve(Skeletons *skeletons, size_t bytes);
 
-/* These take from the room reserved. */
-Skeleton *skeletons_intern(Skeletons *skeletons, const Form *form);
+/* These take from the room reserved. A reduced land's counts are left in `form`. */
+Skeleton *skeletons_of_land(Skeletons *skeletons, const Land *land, Form *form);
 Skeleton *skeletons_of_key(Skeletons *skeletons, Key key);
 void *skeletons_take(Skeletons *skeletons, size_t bytes);
 

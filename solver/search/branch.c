@@ -8,7 +8,7 @@ Proof part_proof(const Part *part, unsigned heap, const Numbers *numbers) {
         return *searched;
     float chances[GUESSES];
     estimate_chances(&part->estimate, part->fact, chances);
-    return estimate_proof(part->estimate.size, heap < GUESSES ? chances[heap] : 0);
+    return estimate_proof(&part->estimate, heap, heap < GUESSES ? chances[heap] : 0);
 }
 
 unsigned part_guess(const Part *part, const Numbers *numbers, Proof *proof) {
@@ -56,7 +56,7 @@ static void weigh_sum(Branch *branch, const Part *const *open, unsigned count, u
     const Proof *searched = numbers_get(numbers, largest->hash, likely);
     Proof rest = searched
                      ? *searched
-                     : estimate_proof(largest->estimate.size, chance_of_sum(open, count, heap));
+                     : estimate_proof(&largest->estimate, likely, chance_of_sum(open, count, heap));
     if (fact_outcome(largest->fact, likely) == OUTCOME_WIN)
         rest.win = 0;
     branch->proof = (Proof){cost + rest.win, cost + rest.loss};

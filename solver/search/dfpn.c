@@ -17,6 +17,7 @@ typedef struct {
     Node *node;
     size_t first;
     uint64_t began; /* in expansions */
+    float doubt;
 } Frame;
 
 static float least(float a, float b) {
@@ -27,13 +28,13 @@ static void fail(Search *search) {
     search->failed = search->stopped = true;
 }
 
-static uint8_t cost_of(const Search *search, const Frame *frame) {
-    return fact_cost(search->expansions - frame->began + (frame->node ? frame->node->work : 0));
+static uint64_t work_of(const Search *search, const Frame *frame) {
+    return search->expansions - frame->began + (frame->node ? frame->node->work : 0);
 }
 
 static void learn(Search *search, const Frame *frame, Fact fact) {
     Part *part = frame->part;
-    fact.cost = cost_of(search, frame);
+    fact.cost = fact_cost(work_of(search, frame));
     /* What the table has forgotten goes back in with the news. */
     Fact both = part->fact;
     if (fact_merge(&both, fact) == FACT_CONTRADICTS) {
@@ -120,13 +121,14 @@ static void weigh(Search *search, const Frame *frame, size_t from, size_t end, b
 
 /* Expands a couple if need be, and lists its open children. False if that leaves nothing to do. */
 static bool enter(Search *search, Frame *frame, Part *part, unsigned heap) {
-    *frame = (Frame){part, heap, NULL, search->branch_count, search->expansions};
+    *frame = (Frame){part, heap, NULL, search->branch_count, search->expansions, 1};
     refresh(search, part);
     if (!is_open(frame))
         return false;
     open_node(search, frame);
     if (search->failed || !is_open(frame))
         return false;
+    frame->doubt = estimate_doubt(&part->estimate, part->fact, heap);
     list_branches(search, frame);
     weigh(search, frame, frame->first, search->branch_count, search->expansions == frame->began);
     return !search->failed && is_open(frame);
@@ -148,10 +150,11 @@ typedef struct {
     Proof proof;
     size_t best;  /* the branch that is cheapest to prove a loss */
     float second; /* the cost of the next cheapest */
+    float best_loss;
 } Choice;
 
 static Choice choose(const Search *search, const Frame *frame) {
-    Choice choice = {{PROOF_NEVER, 0}, frame->first, PROOF_NEVER};
+    Choice choice = {{PROOF_NEVER, 0}, frame->first, PROOF_NEVER, 0};
     for (size_t i = frame->first; i < search->branch_count; i++) {
         Proof proof = search->branches[i].proof;
         choice.proof.loss += proof.win;
@@ -162,15 +165,20 @@ static Choice choose(const Search *search, const Frame *frame) {
             choice.best = i;
         }
     }
+    float spent = WORK_COST * (float)work_of(search, frame);
+    choice.best_loss = choice.proof.win;
+    choice.proof.win += WORK_WIN * spent;
+    choice.proof.loss = choice.proof.loss * frame->doubt + spent;
     choice.proof =
         (Proof){least(choice.proof.win, PROOF_MOST), least(choice.proof.loss, PROOF_MOST)};
     return choice;
 }
 
 /* How far the best branch's couple may be searched before the choice could change. */
-static Proof limit_of(const Branch *branch, const Choice *choice, Proof limit) {
-    Proof slack = {limit.loss - choice->proof.loss,
-                   least(limit.win, choice->second * PATIENCE) - choice->proof.win};
+static Proof limit_of(const Branch *branch, const Choice *choice, Proof limit, float doubt) {
+    Proof slack = {
+        (limit.loss - choice->proof.loss) / doubt,
+        least(limit.win - choice->proof.win, choice->second * PATIENCE - choice->best_loss)};
     if (branch->last)
         return (Proof){branch->next_proof.win + slack.win, branch->next_proof.loss + slack.loss};
     return (Proof){PROOF_NEVER,
@@ -198,7 +206,7 @@ static Proof deepen(Search *search, const Frame *frame, Proof limit) {
         if (choice.proof.win >= limit.win || choice.proof.loss >= limit.loss || !keep_going(search))
             return choice.proof;
         Branch branch = search->branches[choice.best];
-        Proof inner = limit_of(&branch, &choice, limit);
+        Proof inner = limit_of(&branch, &choice, limit, frame->doubt);
         uint64_t before = search->expansions;
         size_t count = search->branch_count;
         dfpn_search(search, &branch.parts[branch.next], branch.next_heap,
@@ -226,7 +234,8 @@ void dfpn_search(Search *search, Part *part, unsigned heap, Proof limit, bool ag
     if (enter(search, &frame, part, heap)) {
         Proof proof = deepen(search, &frame, limit);
         if (is_open(&frame))
-            numbers_set(&search->numbers, part->hash, heap, proof, cost_of(search, &frame));
+            numbers_set(&search->numbers, part->hash, heap, proof,
+                        fact_cost(work_of(search, &frame)));
     }
     leave(search, &frame, again);
 }

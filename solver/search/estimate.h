@@ -8,6 +8,7 @@ enum { GUESSES = 8, CHANCE_SURE = 65535 };
 
 typedef struct {
     uint16_t chance[GUESSES]; /* of each nimber, out of CHANCE_SURE; never 0 */
+    int8_t ease[GUESSES];     /* eighths of a halving of the cost of proving each */
     float size;               /* of a proof, in arbitrary units */
 } Estimate;
 
@@ -15,6 +16,22 @@ typedef struct {
 void estimate_chances(const Estimate *estimate, Fact fact, float chances[GUESSES]);
 
 /* The proof numbers of a leaf that is a loss with that chance. */
-Proof estimate_proof(float size, float chance);
+Proof estimate_proof(const Estimate *estimate, unsigned heap, float chance);
+
+float estimate_doubt(const Estimate *estimate, Fact fact, unsigned heap);
+
+/* 2^x and log2(x), to within a few percent: a float's bits are nearly its logarithm. */
+static inline float rough_exp2(float x) {
+    int32_t bits = (int32_t)((x + 127) * (1 << 23));
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline float rough_log2(float x) {
+    int32_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return (float)bits / (1 << 23) - 127;
+}
 
 #endif

@@ -58,20 +58,6 @@ static void run_net(const Guesser *guesser, const Note *note, const uint8_t *cou
     guesser->kernel->finish(guesser->weights, &land, outputs);
 }
 
-/* 2^x and log2(x), to within a few percent: a float's bits are nearly its logarithm. */
-static float rough_exp2(float x) {
-    int32_t bits = (int32_t)((x + 127) * (1 << 23));
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static float rough_log2(float x) {
-    int32_t bits;
-    memcpy(&bits, &x, sizeof bits);
-    return (float)bits / (1 << 23) - 127;
-}
-
 static void set_chances(Estimate *estimate, const int16_t *logits, unsigned parity, Fact shadow) {
     int most = INT16_MIN;
     for (unsigned k = 0; k < GUESSES; k++)
@@ -85,6 +71,17 @@ static void set_chances(Estimate *estimate, const int16_t *logits, unsigned pari
         odds[k] *= shadow.excluded >> k & 1 ? SHADOW_AGAINST : 1;
         odds[k] *= shadow.exact && shadow.nimber == k ? SHADOW_FOR : 1;
         total += odds[k];
+        float choice = (float)logits[GUESSES + (k ^ parity)] / NET_UNIT;
+        choice = choice > 2 ? 2 : choice < CHOICE_LEAST ? CHOICE_LEAST : choice;
+        choice =
+            shadow.exact && shadow.nimber == k && choice < SHADOW_CHOICE ? SHADOW_CHOICE : choice;
+        float ease = CHOICE_POWER * (choice - CHOICE_MID);
+        ease += shadow.exact && shadow.nimber == k ? SHADOW_EASE : 0;
+        estimate->ease[k] = (int8_t)(8 * ease);
+    }
+    if (shadow.exact && shadow.nimber < GUESSES) {
+        odds[shadow.nimber] += total * SHADOW_MIX / (1 - SHADOW_MIX);
+        total /= 1 - SHADOW_MIX;
     }
     float share = (CHANCE_SURE - 2) / total;
     for (unsigned k = 0; k < GUESSES; k++)
@@ -117,7 +114,6 @@ Estimate guess_land(const Guesser *guesser, Key land, Skeleton *skeleton) {
     set_chances(&estimate, outputs, lives & 1,
                 shadowed ? table_get(guesser->shadows, &shadow, hash) : (Fact){0});
     estimate.size =
-        rough_exp2(MOVES_POWER * rough_log2(moves + 1) + LIVES_POWER * rough_log2((float)lives) +
-                   COST_POWER * outputs[8] / NET_UNIT);
+        rough_exp2(MOVES_POWER * rough_log2(moves + 1) + LIVES_POWER * rough_log2((float)lives));
     return estimate;
 }

@@ -10,7 +10,7 @@ static const float LIVES_POWER = 1.0F;
 /* A leaf's win costs size / (P(win) + WIN_FLOOR), and its loss LOSS_COST x size / (P(loss) +
  * LOSS_FLOOR). */
 static const float WIN_FLOOR = 0.003F;
-static const float LOSS_FLOOR = 0.03F;
+static const float LOSS_FLOOR = 0.02F;
 static const float LOSS_COST = 3.0F;
 
 /* What the nimbers of a sum's smaller lands cost, against a loss of the same land. */
@@ -30,14 +30,16 @@ static const float SHADOW_AGAINST = 0.3F;
 /* Counts below this have not settled into the period, and are their own shadows. */
 static const float SHADOW_FROM = 1.0F;
 
-static const float ROW_RATE = 0.1F;
-static const float ROW_FLOOR = 0.01F;
-static const float ROW_INIT = 0.05F;
-static const float LAYER_RATE = 0.003F;
-static const float WARM = 0.1F;
-static const float EXACT_WEIGHT = 1.0F;
-static const float COSTLY_WEIGHT = 0.0F;
-static const float COST_WEIGHT = 0.03F;
-static const float COST_POWER = 0.0F;
-static const float SHARP = 0.6F;
+static const float SHARP = 0.75F;
+static const float CHOICE_POWER = 0.4F;
+static const float CHOICE_MID = -2.0F;
+static const float CHOICE_LEAST = -9.0F;
+static const float SHADOW_EASE = 0.0F;
+static const float WORK_COST = 20.0F;
+static const float WORK_WIN = 1.0F;
+static const float HEAP_COST = 0.0F;
+static const float SHADOW_MIX = 0.6F;
+static const float SHADOW_CHOICE = 0.0F;
+static const float DOUBT_POWER = 0.25F;
+static const float LOSS_POWER = 0.0F;
 #endif

@@ -1,0 +1,42 @@
+/* The facts that the net learns from: one for each land. */
+#ifndef SPROUTS_TRAIN_CORPUS_H
+#define SPROUTS_TRAIN_CORPUS_H
+
+#include "game/fact.h"
+#include "game/key.h"
+
+typedef struct {
+    uint64_t place : 48; /* of the key, among the bytes */
+    uint64_t size : 16;
+    Fact fact;
+    /* Set by proofs_mark(): */
+    uint32_t goal;
+    uint16_t uses;  /* how often the proof needs its nimber, if the winner ever moves here */
+    uint8_t passed; /* bit h: the winner could have moved here, with heap h */
+} Example;
+
+/* Zeroed, it is empty. */
+typedef struct {
+    Example *examples;
+    size_t count, capacity;
+    uint8_t *bytes;
+    size_t used, bytes_capacity;
+    uint32_t *index;
+    size_t mask;
+} Corpus;
+
+void corpus_free(Corpus *corpus);
+
+/* Adds a fact to what the corpus has on a land, and returns the land's example. Contradictions are
+ * passed over. */
+size_t corpus_add(Corpus *corpus, Key land, Fact fact);
+
+/* The land's example, or CORPUS_NONE. */
+#define CORPUS_NONE SIZE_MAX
+size_t corpus_find(const Corpus *corpus, Key land);
+
+static inline Key corpus_key(const Corpus *corpus, size_t example) {
+    return (Key){corpus->bytes + corpus->examples[example].place, corpus->examples[example].size};
+}
+
+#endif

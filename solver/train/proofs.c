@@ -1,0 +1,266 @@
+#include "train/proofs.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/hash.h"
+#include "game/mover.h"
+#include "search/estimate.h"
+
+enum { MOVER_MEMORY = 128 << 20, ROUNDS = 6, OFFERS = 2, EXACT = 0xFF };
+
+static const uint32_t END = UINT32_MAX;
+
+/* To prove a land's nimber, which takes all of its needs; or that a couple is a win, which takes
+ * one of its options. An option is a run of needs that ends in END. */
+typedef struct {
+    uint32_t example;
+    uint32_t next; /* the example's next goal, + 1 */
+    size_t first;  /* among the needs */
+    uint32_t count, best;
+    uint32_t uses;      /* in the present proof */
+    float sharers, due; /* see share() */
+    uint8_t heap;       /* or EXACT */
+    uint8_t round;
+} Goal;
+
+typedef struct {
+    Corpus *corpus;
+    Mover *mover;
+    Goal *goals;
+    size_t count, capacity;
+    uint32_t *needs;
+    size_t need_count, need_capacity;
+    unsigned heap; /* of the couple being expanded */
+} Graph;
+
+static uint32_t goal_of(Graph *graph, size_t example, unsigned heap) {
+    Example *owner = &graph->corpus->examples[example];
+    for (uint32_t goal = owner->goal; goal; goal = graph->goals[goal - 1].next) {
+        if (graph->goals[goal - 1].heap == heap)
+            return goal - 1;
+    }
+    graph->goals = alloc_reserve(graph->goals, &graph->capacity, graph->count + 1, sizeof(Goal));
+    graph->goals[graph->count] =
+        (Goal){.example = (uint32_t)example, .next = owner->goal, .heap = (uint8_t)heap};
+    owner->goal = (uint32_t)++graph->count;
+    return owner->goal - 1;
+}
+
+static void add_need(Graph *graph, uint32_t goal) {
+    graph->needs =
+        alloc_reserve(graph->needs, &graph->need_capacity, graph->need_count + 1, sizeof goal);
+    graph->needs[graph->need_count++] = goal;
+    if (goal != END)
+        graph->goals[goal].sharers++;
+}
+
+/* A child as the search sees it: lands with known nimbers, and the largest with a heap. */
+typedef struct {
+    size_t known[MOVE_LANDS_MAX], count;
+    const Key *largest; /* NULL if all cancel */
+    Fact fact;          /* of the largest */
+    unsigned heap;
+} Sum;
+
+static unsigned lives_of(Key key) {
+    Land land;
+    return key_to_land(key, &land) ? land_lives(&land) : 0;
+}
+
+/* False if more than one nimber is unknown. */
+static bool read_sum(const Graph *graph, const Key *lands, size_t count, Sum *sum) {
+    *sum = (Sum){.heap = graph->heap};
+    unsigned cancelled = 0;
+    unsigned most = 0;
+    size_t largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = i + 1; j < count && !(cancelled >> i & 1); j++)
+            cancelled |= key_equal(lands[i], lands[j]) ? 1U << i | 1U << j : 0;
+        if (cancelled >> i & 1)
+            continue;
+        size_t example = corpus_find(graph->corpus, lands[i]);
+        Fact fact = example == CORPUS_NONE ? (Fact){0} : graph->corpus->examples[example].fact;
+        unsigned size = !fact.exact ? UINT32_MAX : count > 1 ? lives_of(lands[i]) : 1;
+        if (size == UINT32_MAX && most == UINT32_MAX)
+            return false;
+        bool larger = size > most;
+        if (sum->largest) {
+            sum->known[sum->count++] = larger ? largest : example;
+            sum->heap ^= larger ? sum->fact.nimber : fact.nimber;
+        }
+        if (larger) {
+            most = size;
+            largest = example;
+            sum->largest = &lands[i];
+            sum->fact = fact;
+        }
+    }
+    return true;
+}
+
+static void need_known(Graph *graph, const Sum *sum) {
+    for (size_t i = 0; i < sum->count; i++)
+        add_need(graph, goal_of(graph, sum->known[i], EXACT));
+}
+
+static bool need_win(void *context, const Move *move, const Key *lands, size_t count) {
+    (void)move;
+    Graph *graph = context;
+    Sum sum;
+    if (read_sum(graph, lands, count, &sum) && sum.largest) {
+        need_known(graph, &sum);
+        size_t example =
+            corpus_add(graph->corpus, *sum.largest, (Fact){.excluded = 1U << sum.heap});
+        add_need(graph, goal_of(graph, example, sum.heap));
+    }
+    return true;
+}
+
+static bool offer_loss(void *context, const Move *move, const Key *lands, size_t count) {
+    (void)move;
+    Graph *graph = context;
+    Sum sum;
+    if (!read_sum(graph, lands, count, &sum) ||
+        (sum.largest ? fact_outcome(sum.fact, sum.heap) != OUTCOME_LOSS : sum.heap != 0))
+        return true;
+    if (sum.largest)
+        add_need(graph, goal_of(graph, corpus_find(graph->corpus, *sum.largest), EXACT));
+    need_known(graph, &sum);
+    add_need(graph, END);
+    return true;
+}
+
+static void visit_moves(Graph *graph, size_t example, unsigned heap, MoveVisitor *visit) {
+    uint8_t bytes[KEY_SIZE_MAX]; /* adding to the corpus moves its own */
+    Key land = corpus_key(graph->corpus, example);
+    land.bytes = memcpy(bytes, land.bytes, land.size);
+    graph->heap = heap;
+    (void)mover_visit(graph->mover, land, visit, graph);
+}
+
+static void expand_goal(Graph *graph, size_t index) {
+    Goal goal = graph->goals[index];
+    Fact fact = graph->corpus->examples[goal.example].fact;
+    size_t first = graph->need_count;
+    if (goal.heap == EXACT) {
+        visit_moves(graph, goal.example, fact.nimber, need_win);
+        for (unsigned lower = 0; lower < fact.nimber; lower++)
+            add_need(graph, goal_of(graph, goal.example, lower));
+    } else {
+        visit_moves(graph, goal.example, goal.heap, offer_loss);
+        if (fact.exact && fact.nimber < goal.heap) {
+            add_need(graph, goal_of(graph, goal.example, EXACT));
+            add_need(graph, END);
+        }
+    }
+    graph->goals[index].first = first;
+    graph->goals[index].count = (uint32_t)(graph->need_count - first);
+}
+
+/* A goal's cost, divided among those that share it, which also picks its best option. Repeating
+ * this with the sharers of the last proof is the "area flow" of circuit mapping (Manohararajah,
+ * Brown and Vranesic, 2006). */
+static float share(Graph *graph, uint32_t index, uint8_t round) {
+    Goal *goal = &graph->goals[index];
+    if (goal->round == round)
+        return goal->due;
+    goal->round = round;
+    goal->uses = 0;
+    float cost = 0;
+    float least = goal->count ? PROOF_NEVER : 0;
+    for (uint32_t i = 0, option = 0; i < goal->count; i++) {
+        uint32_t need = graph->needs[goal->first + i];
+        if (need != END) {
+            cost += share(graph, need, round);
+            continue;
+        }
+        if (cost < least) {
+            least = cost;
+            goal->best = option;
+        }
+        cost = 0;
+        option = i + 1;
+    }
+    cost = 1 + (goal->heap == EXACT ? cost : least);
+    return goal->due = cost / (goal->sharers > 1 ? goal->sharers : 1);
+}
+
+static void use(Graph *graph, uint32_t index) {
+    Goal *goal = &graph->goals[index];
+    if (goal->uses++)
+        return;
+    for (uint32_t i = goal->best; i < goal->count && graph->needs[goal->first + i] != END; i++)
+        use(graph, graph->needs[goal->first + i]);
+}
+
+static bool pass_over(void *context, const Move *move, const Key *lands, size_t count) {
+    (void)move;
+    Graph *graph = context;
+    Sum sum;
+    if (read_sum(graph, lands, count, &sum) && sum.largest && sum.heap < GUESSES) {
+        size_t example = corpus_add(graph->corpus, *sum.largest, (Fact){0});
+        graph->corpus->examples[example].passed |= (uint8_t)(1U << sum.heap);
+    }
+    return true;
+}
+
+/* The search finds each loss of a proof once and then only looks it up, so of all the wins that
+ * move to one loss, only OFFERS show the net what else was on offer. */
+static void mark_choice(Graph *graph, size_t index) {
+    const Goal *win = &graph->goals[index];
+    if (!win->count || graph->needs[win->first + win->best] == END)
+        return;
+    const Goal *loss = &graph->goals[graph->needs[win->first + win->best]];
+    graph->corpus->examples[loss->example].uses =
+        loss->uses < UINT16_MAX ? (uint16_t)loss->uses : UINT16_MAX;
+    if (hash_pair(index, 0) % loss->uses < OFFERS)
+        visit_moves(graph, win->example, win->heap, pass_over);
+}
+
+static void add_roots(Graph *graph, const Position *target) {
+    for (size_t i = 0; i < target->count; i++) {
+        size_t example = corpus_find(graph->corpus, target->lands[i]);
+        Fact fact = example == CORPUS_NONE ? (Fact){0} : graph->corpus->examples[example].fact;
+        if (fact.exact && (target->count > 1 || !fact.nimber))
+            (void)goal_of(graph, example, EXACT);
+        else if (fact.exact)
+            (void)goal_of(graph, example, 0);
+        for (unsigned heap = 0; heap < (target->count > 1 ? NIMBER_LIMIT : 1); heap++) {
+            if (fact.excluded >> heap & 1)
+                (void)goal_of(graph, example, heap);
+        }
+    }
+}
+
+ProofSize proofs_mark(Corpus *corpus, Rules rules, const Position *targets, size_t count) {
+    Graph graph = {.corpus = corpus, .mover = mover_create(rules, MOVER_MEMORY)};
+    for (size_t i = 0; i < count; i++)
+        add_roots(&graph, &targets[i]);
+    size_t roots = graph.count;
+    for (size_t i = 0; i < graph.count; i++)
+        expand_goal(&graph, i);
+    for (unsigned round = 1; round <= ROUNDS; round++) {
+        for (uint32_t root = 0; root < roots; root++)
+            (void)share(&graph, root, (uint8_t)round);
+        for (uint32_t root = 0; root < roots; root++)
+            use(&graph, root);
+        for (size_t i = 0; i < graph.count; i++)
+            graph.goals[i].sharers = (graph.goals[i].sharers + 2 * (float)graph.goals[i].uses) / 3;
+    }
+    ProofSize size = {0};
+    for (size_t i = 0; i < graph.count; i++) {
+        if (!graph.goals[i].uses)
+            continue;
+        if (graph.goals[i].heap == EXACT) {
+            size.losses++;
+        } else {
+            size.wins++;
+            mark_choice(&graph, i);
+        }
+    }
+    mover_destroy(graph.mover);
+    free(graph.goals);
+    free(graph.needs);
+    return size;
+}

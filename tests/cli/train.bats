@@ -1,0 +1,63 @@
+#!/usr/bin/env bats
+# train, sample and bench.
+
+load helpers
+
+expansions() {
+    sprouts bench "$@" --json --quiet | jq .expansions
+}
+
+@test "weights learned from a solve make it cheaper than random ones, with the same answers" {
+    sprouts solve 1 --db one.db --quiet
+    expect 0 sprouts train --fresh --db one.db --out random.weights
+    expect 0 sprouts solve 8-12 --weights random.weights --json
+    assert_json .outcome "loss win win win loss"
+    expect 0 sprouts train --fresh --epochs 8 --out learned.weights --json
+    assert_json '.losses > 100 and .wins > .losses and .lands > .facts' true
+    before=$(expansions 12 --weights random.weights)
+    after=$(expansions 12 --weights learned.weights)
+    [ $((3 * after)) -lt $((2 * before)) ] || fail "$before expansions before, $after after"
+    expect 0 sprouts solve 8-12 --weights learned.weights --db again.db --json
+    assert_json .outcome "loss win win win loss"
+}
+
+@test "training is repeatable, and goes on from the built-in weights" {
+    sprouts solve 6 --quiet
+    sprouts train --out a.weights --quiet
+    sprouts train --out b.weights --quiet
+    cmp a.weights b.weights
+    [ "$(expansions 17 --weights a.weights)" -lt "$(expansions 17 --without net)" ]
+}
+
+@test "train names what is missing, and writes nothing" {
+    expect 3 sprouts train --out w
+    sprouts solve 3 --quiet
+    expect 2 sprouts train
+    assert_contains "$stderr" --out
+    expect 2 sprouts train --out w --rules black-white
+    assert_contains "$stderr" "no fact of black-white play"
+    expect 2 sprouts train --out w --rules misere
+    echo text >bad.weights
+    expect 2 sprouts train --out w --weights bad.weights
+    assert_contains "$stderr" "bad.weights: not a weights file"
+    [ ! -e w ]
+}
+
+@test "sample prints seeded positions that are so many moves in" {
+    expect 0 sprouts sample 9 --moves 1 --count 40 --seed 5
+    assert_equal "${#lines[@]}" 40
+    assert_equal "$(sort -u <<<"$output")" "$(sprouts moves 9 --json | jq -r .position | sort)"
+    assert_equal "$output" "$(sprouts sample 9 --moves 1 --count 40 --seed 5)"
+    [ "$output" != "$(sprouts sample 9 --moves 1 --count 40 --seed 6)" ]
+    expect 0 sprouts sample 2 --moves 9 --count 1
+    assert_equal "$output" '!'
+}
+
+@test "bench gives one signature, with vector code or without, and needs no database" {
+    signature=$(expansions 12)
+    [ "$signature" -gt 1000 ]
+    assert_equal "$(expansions 12 --without vectors)" "$signature"
+    expect 0 sprouts bench --budget 50 --json
+    assert_json '[.expansions, .open]' '[350,7]'
+    [ ! -e sprouts.db ]
+}

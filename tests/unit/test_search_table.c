@@ -1,0 +1,135 @@
+/* The table of facts, and the proof numbers that make the frontier. */
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "search/label.h"
+#include "search/numbers.h"
+#include "support/games.h"
+
+enum { THREADS = 4, THREAD_KEYS = 60000 };
+
+/* Every third key is too long to fit a label whole, and differs only at its end. */
+static Label label_number(uint32_t number) {
+    uint8_t bytes[40] = {1};
+    size_t size = number % 3 ? 8 : sizeof bytes;
+    memcpy(bytes + size - sizeof number, &number, sizeof number);
+    return label_of((Key){bytes, size});
+}
+
+static Fact fact_number(uint32_t number, uint8_t cost) {
+    return (Fact){.exact = true, .nimber = (uint8_t)(hash_mix(number) % 31), .cost = cost};
+}
+
+static FactMerge put(Table *table, uint32_t number, Fact fact) {
+    Label label = label_number(number);
+    return table_merge(table, &label, label_hash(&label), &fact);
+}
+
+static Fact get(const Table *table, uint32_t number) {
+    Label label = label_number(number);
+    return table_get(table, &label, label_hash(&label));
+}
+
+static void merges_facts_and_refuses_contradictions(void **state) {
+    (void)state;
+    void *memory = alloc_map(TABLE_BYTES_MIN);
+    Table *table = table_format(memory, TABLE_BYTES_MIN);
+    assert_int_equal(put(table, 1, (Fact){.excluded = 1}), FACT_GREW);
+    assert_int_equal(put(table, 1, (Fact){.excluded = 4}), FACT_GREW);
+    assert_int_equal(put(table, 1, (Fact){.excluded = 5}), FACT_SAME);
+    assert_int_equal(put(table, 1, (Fact){.exact = true, .nimber = 2}), FACT_CONTRADICTS);
+    assert_int_equal(get(table, 1).excluded, 5);
+    assert_int_equal(put(table, 1, (Fact){.exact = true, .nimber = 1}), FACT_GREW);
+    assert_int_equal(put(table, 1, (Fact){.excluded = 2}), FACT_CONTRADICTS);
+    assert_int_equal(get(table, 1).nimber, 1);
+    assert_true(fact_is_empty(get(table, 2)));
+    alloc_unmap(memory, TABLE_BYTES_MIN);
+}
+
+static void a_full_table_keeps_the_costly_facts(void **state) {
+    (void)state;
+    void *memory = alloc_map(TABLE_BYTES_MIN);
+    Table *table = table_format(memory, TABLE_BYTES_MIN);
+    for (uint32_t i = 0; i < 200000; i++)
+        (void)put(table, i, fact_number(i, i < 1000 ? 20 : 1));
+    assert_true(table_count(table) <= table_capacity(table));
+    for (uint32_t i = 0; i < 200000; i++) {
+        Fact fact = get(table, i);
+        assert_true(fact.exact || i >= 1000);
+        assert_true(!fact.exact || fact.nimber == fact_number(i, 0).nimber);
+    }
+    alloc_unmap(memory, TABLE_BYTES_MIN);
+}
+
+typedef struct {
+    Table *table;
+    uint32_t first;
+    unsigned wrong;
+} Writer;
+
+static void *write_and_read(void *context) {
+    Writer *writer = context;
+    for (uint32_t i = 0; i < THREAD_KEYS; i++) {
+        uint32_t own = writer->first + i;
+        uint32_t other = (own + THREAD_KEYS) % (THREADS * THREAD_KEYS);
+        writer->wrong += put(writer->table, own, fact_number(own, 1)) != FACT_GREW;
+        Fact fact = get(writer->table, other);
+        writer->wrong += fact.exact && fact.nimber != fact_number(other, 0).nimber;
+    }
+    return NULL;
+}
+
+static void threads_share_a_table_while_it_grows(void **state) {
+    (void)state;
+    size_t bytes = 64 << 20;
+    void *memory = alloc_map(bytes);
+    Table *table = table_format(memory, bytes);
+    pthread_t threads[THREADS];
+    Writer writers[THREADS];
+    for (uint32_t t = 0; t < THREADS; t++) {
+        writers[t] = (Writer){table_attach(memory), t * THREAD_KEYS, 0};
+        assert_int_equal(pthread_create(&threads[t], NULL, write_and_read, &writers[t]), 0);
+    }
+    for (unsigned t = 0; t < THREADS; t++) {
+        assert_int_equal(pthread_join(threads[t], NULL), 0);
+        assert_int_equal(writers[t].wrong, 0);
+    }
+    unsigned kept = 0;
+    for (uint32_t i = 0; i < THREADS * THREAD_KEYS; i++)
+        kept += get(table, i).exact && get(table, i).nimber == fact_number(i, 0).nimber;
+    assert_in_range(kept, THREADS * THREAD_KEYS / 100 * 99, THREADS * THREAD_KEYS);
+    alloc_unmap(memory, bytes);
+}
+
+static void the_frontier_keeps_the_costliest_numbers(void **state) {
+    (void)state;
+    Numbers saved = numbers_create(1 << 20);
+    for (uint64_t i = 1; i <= 200; i++)
+        numbers_set(&saved, hash_pair(i, 0), 1, (Proof){(float)i, 2}, (uint8_t)i);
+    uint8_t bytes[50 * sizeof(Number)];
+    assert_int_equal(numbers_save(&saved, bytes, sizeof bytes), sizeof bytes);
+    Numbers loaded = numbers_create(1 << 20);
+    numbers_load(&loaded, bytes, sizeof bytes);
+    for (uint64_t i = 1; i <= 200; i++) {
+        const Proof *proof = numbers_get(&loaded, hash_pair(i, 0), 1);
+        assert_int_equal(proof ? (uint64_t)proof->win : 0, i > 150 ? i : 0);
+        assert_null(numbers_get(&loaded, hash_pair(i, 0), 0));
+    }
+    size_t count = loaded.count;
+    memset(bytes, 0xFF, sizeof bytes);
+    numbers_load(&loaded, bytes, sizeof bytes);
+    assert_int_equal(loaded.count, count);
+    numbers_destroy(&saved);
+    numbers_destroy(&loaded);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(merges_facts_and_refuses_contradictions),
+        cmocka_unit_test(a_full_table_keeps_the_costly_facts),
+        cmocka_unit_test(threads_share_a_table_while_it_grows),
+        cmocka_unit_test(the_frontier_keeps_the_costliest_numbers),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
