@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     Tree *tree;
+    float grain;
     LeafVisitor *visit;
     void *context;
     bool stopped;
@@ -39,7 +40,7 @@ static Outcome enter(Chooser *chooser, Node *node, size_t edge, Way way) {
     return child->outcome;
 }
 
-/* These two return whether they found a child solved. */
+/* This and descend_couple() return whether they found a child solved. */
 static bool descend_sum(Chooser *chooser, Node *node, Way way) {
     bool news = false;
     float slack = fminf(way.limit.win - node->proof.win, way.limit.loss - node->proof.loss);
@@ -53,11 +54,20 @@ static bool descend_sum(Chooser *chooser, Node *node, Way way) {
     return news;
 }
 
+static bool may_begin_child(const Chooser *chooser, const Node *node) {
+    return (float)node->children_begun < (float)node->splits * CHILDREN_A_SPLIT +
+                                             (float)node->work / (WORK_A_CHILD * chooser->grain);
+}
+
 static bool descend_couple(Chooser *chooser, Node *node, Way way) {
     bool all = is_likely_loss(chooser, node, way.hope);
     bool news = false;
+    bool entered = false;
     float slack = (way.limit.loss - node->proof.loss) * SLACK_SHARE;
     for (size_t i = 0; i < node->edge_count && !chooser->stopped; i++) {
+        if (all && !node->edges[i].node && !may_begin_child(chooser, node))
+            continue;
+        entered = true;
         Way next = {-PARENT_ODDS, {node->edges[i].proof.win + slack, PROOF_NEVER}};
         if (!all) {
             float rival = i + 1 < node->edge_count ? node->edges[i + 1].proof.loss : PROOF_NEVER;
@@ -69,6 +79,8 @@ static bool descend_couple(Chooser *chooser, Node *node, Way way) {
         if (outcome == OUTCOME_LOSS || (outcome == OUTCOME_UNKNOWN && !all))
             break;
     }
+    if (!entered)
+        tree_join(chooser->tree, node);
     return news;
 }
 
@@ -79,16 +91,15 @@ static void descend(Chooser *chooser, Node *node, Way way) {
     tree_update(chooser->tree, node);
     if (node->outcome != OUTCOME_UNKNOWN)
         return;
-    if (node->kind == NODE_LEAF) {
-        chooser->stopped = !chooser->visit(chooser->context, node, way.limit);
-    } else if (node->kind == NODE_SUM ? descend_sum(chooser, node, way)
-                                      : descend_couple(chooser, node, way)) {
+    if (node->kind == NODE_SUM ? descend_sum(chooser, node, way)
+                               : node->kind != NODE_LEAF && descend_couple(chooser, node, way))
         tree_update(chooser->tree, node);
-    }
+    if (node->kind == NODE_LEAF && node->outcome == OUTCOME_UNKNOWN && !chooser->stopped)
+        chooser->stopped = !chooser->visit(chooser->context, node, way.limit);
 }
 
-void choose_leaves(Tree *tree, LeafVisitor *visit, void *context) {
-    Chooser chooser = {.tree = tree, .visit = visit, .context = context};
+void choose_leaves(Tree *tree, float grain, LeafVisitor *visit, void *context) {
+    Chooser chooser = {.tree = tree, .grain = grain, .visit = visit, .context = context};
     tree->visit++;
     descend(&chooser, tree->root, (Way){0, {PROOF_NEVER, PROOF_NEVER}});
 }

@@ -10,6 +10,6 @@
 typedef bool LeafVisitor(void *context, Node *leaf, Proof limit);
 
 /* Visits the leaves that seem needed, in the order in which one search would come to them. */
-void choose_leaves(Tree *tree, LeafVisitor *visit, void *context);
+void choose_leaves(Tree *tree, float grain, LeafVisitor *visit, void *context);
 
 #endif

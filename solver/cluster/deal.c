@@ -24,6 +24,7 @@ void deal_start(Dealer *dealer) {
     dealer->hands = alloc_zeroed(dealer->workers + 1, sizeof *dealer->hands);
     dealer->hungry = alloc_zeroed(dealer->workers, sizeof *dealer->hungry);
     dealer->depth = DEPTH_MIN;
+    dealer->grain = sqrtf((float)dealer->workers / 2);
 }
 
 void deal_free(Dealer *dealer) {
@@ -34,7 +35,8 @@ void deal_free(Dealer *dealer) {
 
 static uint32_t budget_of(const Dealer *dealer, const Node *leaf) {
     float step = (float)dealer->tree->root->work / (float)dealer->workers;
-    float budget = BUDGET_LEAST + (float)leaf->work * BUDGET_OF_LEAF + step * BUDGET_OF_STEP;
+    float budget =
+        BUDGET_LEAST * dealer->grain + (float)leaf->work * BUDGET_OF_LEAF + step * BUDGET_OF_STEP;
     return (uint32_t)fminf(budget, BUDGET_MOST);
 }
 
@@ -44,6 +46,8 @@ static void give(Round *round, unsigned worker, Node *leaf, Proof limit) {
     Job job = {.serial = (uint32_t)dealer->jobs++,
                .budget = budget_of(dealer, leaf),
                .limit = limit,
+               .limits_after = (uint32_t)(LIMITS_AFTER * dealer->grain),
+               .split_after = (uint32_t)(SPLIT_AFTER * dealer->grain),
                .floor = round->floor,
                .slot = (uint8_t)__builtin_ctzll(~hand->used),
                .heap = (uint8_t)leaf->couple.heap,
@@ -150,7 +154,7 @@ void deal_round(Dealer *dealer, Floor floor) {
     Round round = {.dealer = dealer, .floor = floor};
     list_hungry(&round);
     if (round.hungry)
-        choose_leaves(tree, take_leaf, &round);
+        choose_leaves(tree, dealer->grain, take_leaf, &round);
     if (round.room && tree->root->outcome == OUTCOME_UNKNOWN)
         ask_to_share(dealer, round.room);
 }

@@ -26,6 +26,7 @@ typedef struct {
     Hand *hands;
     unsigned *hungry; /* scratch */
     unsigned depth;   /* how many jobs a worker should hold */
+    float grain;      /* see tuning.h */
     unsigned next_asked, next_woken;
     uint64_t jobs; /* dealt so far */
     size_t out;    /* not yet back */

@@ -42,8 +42,9 @@ static inline bool floor_keeps(Floor floor, Fact fact) {
 
 typedef struct {
     uint32_t serial;
-    uint32_t budget; /* in expansions */
-    Proof limit;     /* it also ends when one of its numbers reaches this */
+    uint32_t budget;                    /* in expansions */
+    Proof limit;                        /* it also ends when one of its numbers reaches this */
+    uint32_t limits_after, split_after; /* expansions that it has in spite of either */
     Floor floor;
     uint8_t slot;
     uint8_t heap;

@@ -185,6 +185,7 @@ Node *tree_child(Tree *tree, Node *node, size_t edge) {
     ChildHead head;
     Unpacker keys;
     (void)children_next(&at, &head, &keys);
+    node->children_begun++;
     if (head.count == 1)
         way->node = pool_find(tree, (Couple){wire_get_key(&keys), head.heap}, head.proof);
     else
@@ -202,12 +203,17 @@ static void split(Tree *tree, Node *node, Ending ending, Unpacker children) {
     for (Unpacker left = children; children_next(&left, &head, &keys);)
         count++;
     pool_make_edges(tree, node, count, children);
+    node->splits++;
     node->kind = ending == ENDED_SPLIT ? NODE_SPLIT : NODE_SPLIT_SOME;
     for (Unpacker left = children; left.size;) {
         uint32_t start = (uint32_t)(children.size - left.size);
         (void)children_next(&left, &head, &keys);
         node->edges[node->edge_count++] = (Edge){.proof = head.proof, .start = start};
     }
+}
+
+void tree_join(Tree *tree, Node *node) {
+    pool_drop_edges(tree, node);
 }
 
 void tree_report(Tree *tree, Node *leaf, const Result *result, Unpacker children) {

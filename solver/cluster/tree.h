@@ -27,7 +27,8 @@ struct Node {
     Fact fact;
     Outcome outcome;
     Proof proof;
-    float chance;   /* of a loss, as the search first guessed; 0 until it is asked */
+    float chance; /* of a loss, as the search first guessed; 0 until it is asked */
+    unsigned splits, children_begun;
     uint64_t work;  /* the expansions spent on it and below it */
     unsigned owner; /* the worker whose cache has what lies below it, or 0 */
     bool busy;      /* out with a worker, and so not to be freed */
@@ -67,6 +68,9 @@ void tree_update(Tree *tree, Node *node);
 /* The node at the end of an edge, made if need be. NULL for the last key of a sum while the nimbers
  * of the others are open. */
 Node *tree_child(Tree *tree, Node *node, size_t edge);
+
+/* Makes an inner node a leaf again. */
+void tree_join(Tree *tree, Node *node);
 
 /* Takes in what a worker found at a leaf, and the packed children that came with it. */
 void tree_report(Tree *tree, Node *leaf, const Result *result, Unpacker children);

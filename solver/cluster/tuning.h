@@ -16,6 +16,10 @@ static const float LOYALTY = 1.25F;
  * loss may grow by before its parent would turn elsewhere. */
 static const float SLACK_SHARE = 0.3F;
 
+/* The more workers, the less of the master's time each can have. So BUDGET_LEAST, LIMITS_AFTER,
+ * SPLIT_AFTER and WORK_A_CHILD are for two, and are multiplied by the grain: the square root of
+ * half their number. */
+
 /* A job's budget is the least, and a part of what its leaf has taken, and of each worker's part of
  * the step. */
 static const float BUDGET_LEAST = 200;
@@ -25,11 +29,17 @@ static const float BUDGET_MOST = 200000;
 
 /* A job has this many expansions before its limits count, and this many before it is split for the
  * sake of idle workers: most are done by then. */
-static const float LIMITS_AFTER = 8;
+static const float LIMITS_AFTER = 50;
 static const float SPLIT_AFTER = 100;
 
 /* A leaf that has taken this much is split in any case, so that the saved frontier goes deep. */
 static const float SPLIT_WORK = 20000;
+
+/* Most children of a loss take a few expansions once its hard ones are solved, and a job for each
+ * would swamp the master. So a split yields this many jobs, and another for each so many expansions
+ * below the node; when those are done, one worker takes the node whole again. */
+static const float CHILDREN_A_SPLIT = 6;
+static const float WORK_A_CHILD = 300;
 
 /* Workers side by side miss what each other's proofs would have taught them, which wastes most of a
  * small step. So a step starts with two, and gets another for each so many expansions. */

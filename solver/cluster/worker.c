@@ -7,7 +7,6 @@
 #include "cluster/children.h"
 #include "cluster/stop.h"
 #include "cluster/team.h"
-#include "cluster/tuning.h"
 
 /* How long news may wait for a fuller message. Results go at once when the queue runs low, and
  * facts reach the host's other ranks through the table. */
@@ -187,7 +186,7 @@ static bool poll(void *context) {
     read_mail(worker);
     flush_if_due(worker);
     if (worker->share &&
-        search_expansions(worker->search) - worker->job_start >= (uint64_t)SPLIT_AFTER)
+        search_expansions(worker->search) - worker->job_start >= worker->queue[0].job.split_after)
         return false;
     return !must_pause(worker) && !worker->queue[0].cancelled;
 }
@@ -195,13 +194,13 @@ static bool poll(void *context) {
 /* A job always gets somewhere, though its limits come from numbers that may be old. */
 static bool search_job(Worker *worker, Couple couple, Proof *proof, Error *error) {
     const Queued *queued = &worker->queue[0];
-    uint64_t budget = worker->share ? (uint64_t)SPLIT_AFTER : queued->job.budget;
+    uint64_t budget = worker->share ? queued->job.split_after : queued->job.budget;
     if (!search_run_within(worker->search, couple, budget, queued->job.limit, proof, error))
         return false;
     uint64_t spent = search_expansions(worker->search) - worker->job_start;
     bool open = proof->win > 0 && proof->loss > 0;
-    return !open || spent >= (uint64_t)LIMITS_AFTER || queued->cancelled || must_pause(worker) ||
-           search_run(worker->search, couple, (uint64_t)LIMITS_AFTER - spent, proof, error);
+    return !open || spent >= queued->job.limits_after || queued->cancelled || must_pause(worker) ||
+           search_run(worker->search, couple, queued->job.limits_after - spent, proof, error);
 }
 
 static bool run_job(Worker *worker, Error *error) {

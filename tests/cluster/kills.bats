@@ -18,6 +18,11 @@ certify_and_clear() {
     solves=$((solves + 1))
 }
 
+# Sets $target once that process has started; to nothing if the solve is over.
+pick_target() {
+    target=$(victim "$1" 2>/dev/null) && [ -n "$target" ] || are_gone "$solver"
+}
+
 @test "kills of master, worker and mpirun lose no commit, leave no rank, and end in a certificate" {
     local whom=(master worker mpirun) kills=0 solves=0 halves=0 family target status
     # Little memory makes for frequent commits, and a snapshot is nearly always under way.
@@ -27,8 +32,7 @@ certify_and_clear() {
     : >before
     while [ "$kills" -lt "${KILLS:-100}" ]; do
         start "${solve[@]}"
-        wait_until 30 rank_pid "$solver" 2 >/dev/null
-        target=$(victim "${whom[kills % 3]}")
+        wait_until 30 pick_target "${whom[kills % 3]}"
         mapfile -t family < <(descendants "$solver")
         sleep "$((RANDOM % 2)).$((RANDOM % 10))$((RANDOM % 10))"
         [ ! -e sprouts.db/data.mdb ] || nimbers sprouts.db >before
