@@ -128,7 +128,9 @@ static bool enter(Search *search, Frame *frame, Part *part, unsigned heap) {
     open_node(search, frame);
     if (search->failed || !is_open(frame))
         return false;
-    frame->doubt = estimate_doubt(&part->estimate, part->fact, heap);
+    /* Only the trained net knows the ease that doubt rests on. */
+    if (search->setup.rules == RULES_NORMAL)
+        frame->doubt = estimate_doubt(&part->estimate, part->fact, heap);
     list_branches(search, frame);
     weigh(search, frame, frame->first, search->branch_count, search->expansions == frame->began);
     return !search->failed && is_open(frame);

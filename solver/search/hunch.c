@@ -7,9 +7,11 @@
 #include "search/pupil.h"
 #include "search/shadow.h"
 
-/* A sum's size is moves^SUM_MOVES_POWER x lives^SUM_LIVES_POWER. */
+/* A sum's size is SUM_SCALE x moves^SUM_MOVES_POWER x lives^SUM_LIVES_POWER. The scale makes the
+ * work already spent on a couple count for little: misere play does better to persist. */
 static const float SUM_MOVES_POWER = 0.9F;
 static const float SUM_LIVES_POWER = 0.8F;
+static const float SUM_SCALE = 100.0F;
 
 /* The sums that are much like a key: with six fewer untouched spots in one region, with its lands
  * alone, and with a heap of two in place of its trees. */
@@ -150,7 +152,7 @@ Estimate hunches_estimate(Hunches *hunches, Key key) {
     float total = 0;
     for (unsigned k = 0; k < PUPIL_CLASSES; k++)
         total += chances[k] = sqrtf(chances[k]);
-    Estimate estimate = {.size = powf(view.moves + 1, SUM_MOVES_POWER) *
+    Estimate estimate = {.size = SUM_SCALE * powf(view.moves + 1, SUM_MOVES_POWER) *
                                  powf((float)view.lives + 1, SUM_LIVES_POWER)};
     for (unsigned k = 0; k < GUESSES; k++)
         estimate.chance[k] = (uint16_t)(1 + chances[k ^ view.parity] / total * (CHANCE_SURE - 2));
