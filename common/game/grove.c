@@ -4,7 +4,12 @@
 
 #include "base/alloc.h"
 
-enum { MOVER_MEMORY = 1 << 20, SMALL_LIVES = 10 };
+enum { MOVER_MEMORY = 1 << 20 };
+
+/* Stored facts are true whatever this is, but are found only under the one that made their keys: it
+ * changes with KEY_FORM_VERSION alone. Twelve halves the search, and the trees cost more than that.
+ */
+enum { SMALL_LIVES = 10 };
 
 static const uint32_t NO_CODE = UINT32_MAX;
 
