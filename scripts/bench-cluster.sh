@@ -25,6 +25,16 @@ solve() {
         --json --quiet >"$scratch/result"
 }
 
+# The same, for cpu_seconds to give the time of all its processes.
+timed_solve() {
+    local TIMEFORMAT='%U + %S'
+    { time solve "$@" 2>&4; } 4>&2 2>"$scratch/cpu"
+}
+
+cpu_seconds() {
+    calculate "$(cat "$scratch/cpu")"
+}
+
 # last FILTER: of the last run's totals.
 last() {
     tail -n 1 "$scratch/stats" | jq -r "$1"
@@ -70,7 +80,7 @@ slices() {
             workers=${counts[slice % 4]}
             limit=$(calculate "$whole / 10 / $rate / $((workers < 1 ? 1 : workers < cores ? workers : cores))" 3)
             # The limit includes starting MPI.
-            [ "$workers" -eq 0 ] || limit=$(calculate "$limit + $(startup "$workers")" 3)
+            [ "$workers" -eq 0 ] || limit=$(calculate "$limit + $(startup "$workers" .seconds)" 3)
             [ "$slice" -lt 9 ] || limit=1000d
             status=0
             solve "$workers" --time-limit "$limit" 2>"$scratch/messages" || status=$?
@@ -83,10 +93,10 @@ slices() {
     echo "median ratio: $(median <"$scratch/ratios")"
 }
 
-# The seconds that a run with so many workers takes before it searches.
+# startup WORKERS FILTER: of the totals of a run that has next to nothing to search.
 startup() {
     "$sprouts" solve 1 --jobs "$1" --db "$scratch/tiny" --stats "$scratch/tiny.stats" --quiet >/dev/null
-    tail -n 1 "$scratch/tiny.stats" | jq .seconds
+    tail -n 1 "$scratch/tiny.stats" | jq "$2"
 }
 
 family() {
@@ -102,7 +112,7 @@ family() {
 measure() {
     local pid used
     fresh
-    solve "$@" &
+    timed_solve "$@" &
     local solver=$!
     peak=0
     while kill -0 "$solver" 2>/dev/null; do
@@ -112,24 +122,25 @@ measure() {
                 "/proc/$pid/status" 2>/dev/null) || true
             [ "${used:-0}" -le "$peak" ] || peak=$used
         done
-        sleep 0.2
+        sleep 0.5
     done
     wait "$solver"
-    echo "$((peak / 1024)) MiB, $(last '"\(.seconds) s, \(.expansions) expansions"')"
+    echo "$((peak / 1024)) MiB, $(cpu_seconds) CPU s, $(last .expansions) expansions"
 }
 
 memory() {
     local workers=${1:-0} seconds bound
     printf 'unbounded: '
     measure "$workers"
-    seconds=$(last .seconds)
+    seconds=$(cpu_seconds)
     bound=$((peak / 4096))
     printf -- '--memory %sM: ' "$bound"
     measure "$workers" --memory "${bound}M"
-    echo "time: $(calculate "$(last .seconds) / $seconds") times as long"
+    echo "CPU time: $(calculate "$(cpu_seconds) / $seconds") times as much"
 }
 
 # Workers far outnumber cores here, so times mean nothing, and counts and CPU times are compared.
+# The master's is net of starting MPI.
 # The last column is a model: the workers that would keep the master's process busy all the time, if
 # each expanded as fast as the lone worker and cost the master as much for each expansion as here.
 scale() {
@@ -139,20 +150,21 @@ scale() {
     echo '|---|---|---|---|---|---|---|---|'
     for workers in 1 "${counts[@]}"; do
         fresh
-        TIMEFORMAT='%U + %S'
-        { time solve "$workers" 2>&4; } 4>&2 2>"$scratch/cpu"
+        timed_solve "$workers"
         if [ "$workers" -eq 1 ]; then
             one=$(last .expansions)
-            rate=$(calculate "$one / ($(cat "$scratch/cpu") - $(last .master_cpu_seconds))")
+            rate=$(calculate "$one / ($(cpu_seconds) - $(last .master_cpu_seconds))")
         fi
         tail -n 1 "$scratch/stats" | jq -r --slurpfile result "$scratch/result" \
-            --argjson one "$one" --argjson rate "$rate" '
+            --argjson one "$one" --argjson rate "$rate" \
+            --argjson startup "$(startup "$workers" .master_cpu_seconds)" '
             def tidy: . * 100 | round / 100;
             ($result[0].expansions_by_worker | (add / length) as $mean | [min, max]
                 | map(. / $mean | tidy) | join("-")) as $shares
+            | ([.master_cpu_seconds - $startup, 0.001] | max) as $cpu
             | [.workers, .expansions, (.expansions / $one | tidy), $shares, .jobs,
-               (.bytes / .jobs | round), (.master_cpu_seconds / .jobs * 1e6 | round),
-               (.expansions / .master_cpu_seconds / $rate | round)]
+               (.bytes / .jobs | round), ($cpu / .jobs * 1e6 | round),
+               (.expansions / $cpu / $rate | round)]
             | "| \(join(" | ")) |"'
     done
 }
