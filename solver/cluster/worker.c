@@ -11,7 +11,7 @@
 /* How long news may wait for a fuller message. Results go at once when the queue runs low, and
  * facts reach the host's other ranks through the table. */
 #define RESULT_DELAY 0.004
-#define FACT_DELAY 0.02
+#define FACT_DELAY 0.1
 
 typedef struct {
     Job job;

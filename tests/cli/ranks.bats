@@ -22,7 +22,7 @@ teardown() {
 @test "1, 2, 3 and 8 ranks reproduce a sample of the reference nimbers" {
     need_reference nimbers.tsv
     for count in 1 2 3 8; do
-        check_reference_nimbers "$count" 150
+        check_reference_nimbers "$count" 300
     done
 }
 
