@@ -20,7 +20,8 @@ certify_and_clear() {
 
 # Sets $target once that process has started; to nothing if the solve is over.
 pick_target() {
-    target=$(victim "$1" 2>/dev/null) && [ -n "$target" ] || are_gone "$solver"
+    target=$(victim "$1" 2>/dev/null) || true
+    [ -n "$target" ] || are_gone "$solver"
 }
 
 @test "kills of master, worker and mpirun lose no commit, leave no rank, and end in a certificate" {
