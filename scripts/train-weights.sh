@@ -22,6 +22,7 @@ ROUNDS=(
     "warm 1-29,31,32,34,35,40  500000    warm early   150   16-28 30000"
     "warm 1-32,34,35,37,38,40  1000000   warm early   200   20-34 40000"
     "cold 1-32,34,35,37,38,40  600000    warm split   1200  18-28 250000"
+    "cold 1-32,34,35,37,38,40  300000    cold split   1200  12-28 150000"
 )
 
 # Status 75 only says that some target was given up.
@@ -79,7 +80,7 @@ play_round() {
     "$sprouts" merge "$here/starts.db" "$here/random.db" "${known[@]}" --db "$here/all.db" --quiet
     rm -r "$here/starts.db" "$here/random.db"
     cat "$work"/*/{starts,random}.txt | "$sprouts" train --file - --db "$here/all.db" \
-        --fresh --epochs 3 --seed "$round" --out "$here/weights"
+        --fresh --epochs 10 --seed "$round" --out "$here/weights"
 }
 
 # The first weights are random, but for one fact that takes no ordering to find.

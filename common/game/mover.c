@@ -28,6 +28,7 @@ struct Mover {
     Sheet sheet;
     Skeleton *parent; /* NULL once the cache has forgotten it */
     uint32_t *remembered;
+    size_t places;
     uint8_t counts[INSIDE_LABEL + 1]; /* by label; the sheet's land holds labels for counts */
     ResultVisitor *visit;
     void *context;
@@ -159,6 +160,12 @@ static size_t places_of(const Mover *mover, const Curve *curve) {
     return divisions * (mover->sheet.land.untouched[curve->region] ? VARIANTS : 1);
 }
 
+/* Asks for the skeletons that a curve is remembered to leave, some time before they are needed. */
+static void prefetch_curve(const Mover *mover, size_t at) {
+    for (size_t i = at; mover->remembered && i < at + 2 * VARIANTS && i < mover->places; i++)
+        __builtin_prefetch(mover->cache.arena.bytes + mover->remembered[i]);
+}
+
 static bool visit_curve(Mover *mover, uint32_t index, size_t at) {
     const Curve *curve = &mover->sheet.curves[index];
     unsigned label = mover->sheet.land.untouched[curve->region];
@@ -215,6 +222,7 @@ static void begin_visit(Mover *mover, Key key) {
         mover->parent->moves = memset(skeletons_take(&mover->cache, places * sizeof(uint32_t)), 0,
                                       places * sizeof(uint32_t));
     mover->remembered = mover->parent->moves;
+    mover->places = places;
 }
 
 bool mover_results(Mover *mover, Key land, bool hinted, ResultVisitor *visit, void *context) {
@@ -230,6 +238,7 @@ bool mover_results(Mover *mover, Key land, bool hinted, ResultVisitor *visit, vo
         return false;
     at = 0;
     for (uint32_t i = 0; i < sheet->count; at += places_of(mover, &sheet->curves[i++])) {
+        prefetch_curve(mover, at + VARIANTS);
         if (i + 1 != hint && !visit_curve(mover, i, at))
             return false;
     }

@@ -6,9 +6,8 @@ Proof part_proof(const Part *part, unsigned heap, const Numbers *numbers) {
     const Proof *searched = numbers_get(numbers, part->hash, heap);
     if (searched)
         return *searched;
-    float chances[GUESSES];
-    estimate_chances(&part->estimate, part->fact, chances);
-    return estimate_proof(&part->estimate, heap, heap < GUESSES ? chances[heap] : 0);
+    return estimate_proof(&part->estimate, heap,
+                          estimate_chance(&part->estimate, part->fact, heap));
 }
 
 unsigned part_guess(const Part *part, const Numbers *numbers, Proof *proof) {

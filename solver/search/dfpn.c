@@ -17,7 +17,7 @@ typedef struct {
     Node *node;
     size_t first;
     uint64_t began; /* in expansions */
-    float doubt;
+    float doubt;    /* a factor on its loss number */
 } Frame;
 
 static float least(float a, float b) {
@@ -98,6 +98,12 @@ static void list_branches(Search *search, const Frame *frame) {
 /* Weighs the branches from `from` to `end` anew, and drops those that are wins. The couple is a
  * win once one is a loss, and a loss once none is left. `look` asks the table first. */
 static void weigh(Search *search, const Frame *frame, size_t from, size_t end, bool look) {
+    for (const Branch *branch = search->branches + from; branch < search->branches + end;
+         branch++) {
+        numbers_prefetch(&search->numbers, branch->parts->hash, branch->heap);
+        if (look)
+            table_prefetch(search->table, branch->parts->hash);
+    }
     for (size_t i = end; i-- > from && is_open(frame);) {
         Branch *branch = &search->branches[i];
         Outcome outcome = OUTCOME_UNKNOWN;
@@ -152,7 +158,7 @@ typedef struct {
     Proof proof;
     size_t best;  /* the branch that is cheapest to prove a loss */
     float second; /* the cost of the next cheapest */
-    float best_loss;
+    float least;  /* the best branch's cost */
 } Choice;
 
 static Choice choose(const Search *search, const Frame *frame) {
@@ -167,9 +173,9 @@ static Choice choose(const Search *search, const Frame *frame) {
             choice.best = i;
         }
     }
-    float spent = WORK_COST * (float)work_of(search, frame);
-    choice.best_loss = choice.proof.win;
-    choice.proof.win += WORK_WIN * spent;
+    float spent = WORK_COST * frame->part->estimate.size * (float)work_of(search, frame);
+    choice.least = choice.proof.win;
+    choice.proof.win += spent;
     choice.proof.loss = choice.proof.loss * frame->doubt + spent;
     choice.proof =
         (Proof){least(choice.proof.win, PROOF_MOST), least(choice.proof.loss, PROOF_MOST)};
@@ -178,9 +184,8 @@ static Choice choose(const Search *search, const Frame *frame) {
 
 /* How far the best branch's couple may be searched before the choice could change. */
 static Proof limit_of(const Branch *branch, const Choice *choice, Proof limit, float doubt) {
-    Proof slack = {
-        (limit.loss - choice->proof.loss) / doubt,
-        least(limit.win - choice->proof.win, choice->second * PATIENCE - choice->best_loss)};
+    Proof slack = {(limit.loss - choice->proof.loss) / doubt,
+                   least(limit.win - choice->proof.win, choice->second * PATIENCE - choice->least)};
     if (branch->last)
         return (Proof){branch->next_proof.win + slack.win, branch->next_proof.loss + slack.loss};
     return (Proof){PROOF_NEVER,

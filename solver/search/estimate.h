@@ -4,7 +4,7 @@
 
 #include "search/search.h"
 
-enum { GUESSES = 8, CHANCE_SURE = 65535 };
+enum { GUESSES = 8, CHANCE_SURE = 65535, EASE_UNIT = 8 };
 
 typedef struct {
     uint16_t chance[GUESSES]; /* of each nimber, out of CHANCE_SURE; never 0 */
@@ -14,10 +14,12 @@ typedef struct {
 
 /* The chance of each small nimber, once those that `fact` excludes are ruled out. */
 void estimate_chances(const Estimate *estimate, Fact fact, float chances[GUESSES]);
+float estimate_chance(const Estimate *estimate, Fact fact, unsigned heap);
 
 /* The proof numbers of a leaf that is a loss with that chance. */
 Proof estimate_proof(const Estimate *estimate, unsigned heap, float chance);
 
+/* The factor that a couple's first guess leaves on its loss number once it is expanded. */
 float estimate_doubt(const Estimate *estimate, Fact fact, unsigned heap);
 
 /* 2^x and log2(x), to within a few percent: a float's bits are nearly its logarithm. */

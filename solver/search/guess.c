@@ -58,6 +58,10 @@ static void run_net(const Guesser *guesser, const Note *note, const uint8_t *cou
     guesser->kernel->finish(guesser->weights, &land, outputs);
 }
 
+static bool shadow_has(Fact shadow, unsigned nimber) {
+    return shadow.exact && shadow.nimber == nimber;
+}
+
 static void set_chances(Estimate *estimate, const int16_t *logits, unsigned parity, Fact shadow) {
     int most = INT16_MIN;
     for (unsigned k = 0; k < GUESSES; k++)
@@ -67,17 +71,10 @@ static void set_chances(Estimate *estimate, const int16_t *logits, unsigned pari
     for (unsigned k = 0; k < GUESSES; k++) {
         int below = logits[k ^ parity] - most;
         below = below < -16 * NET_UNIT ? -16 * NET_UNIT : below;
-        odds[k] = rough_exp2((float)below * SHARP * (float)(M_LOG2E / NET_UNIT));
+        odds[k] = rough_exp2((float)below * TRUST * (float)(M_LOG2E / NET_UNIT));
         odds[k] *= shadow.excluded >> k & 1 ? SHADOW_AGAINST : 1;
-        odds[k] *= shadow.exact && shadow.nimber == k ? SHADOW_FOR : 1;
+        odds[k] *= shadow_has(shadow, k) ? SHADOW_FOR : 1;
         total += odds[k];
-        float choice = (float)logits[GUESSES + (k ^ parity)] / NET_UNIT;
-        choice = choice > 2 ? 2 : choice < CHOICE_LEAST ? CHOICE_LEAST : choice;
-        choice =
-            shadow.exact && shadow.nimber == k && choice < SHADOW_CHOICE ? SHADOW_CHOICE : choice;
-        float ease = CHOICE_POWER * (choice - CHOICE_MID);
-        ease += shadow.exact && shadow.nimber == k ? SHADOW_EASE : 0;
-        estimate->ease[k] = (int8_t)(8 * ease);
     }
     if (shadow.exact && shadow.nimber < GUESSES) {
         odds[shadow.nimber] += total * SHADOW_MIX / (1 - SHADOW_MIX);
@@ -86,6 +83,22 @@ static void set_chances(Estimate *estimate, const int16_t *logits, unsigned pari
     float share = (CHANCE_SURE - 2) / total;
     for (unsigned k = 0; k < GUESSES; k++)
         estimate->chance[k] = (uint16_t)(1 + odds[k] * share);
+}
+
+static void set_ease(Estimate *estimate, const int16_t *logits, unsigned parity, Fact shadow) {
+    for (unsigned k = 0; k < GUESSES; k++) {
+        float least = shadow_has(shadow, k) ? SHADOW_CHOICE : CHOICE_LEAST;
+        float choice = (float)logits[k ^ parity] / NET_UNIT;
+        choice = choice > CHOICE_MOST ? CHOICE_MOST : choice;
+        choice = choice < least ? least : choice;
+        estimate->ease[k] = (int8_t)(EASE_UNIT * CHOICE_POWER * (choice - CHOICE_USUAL));
+    }
+}
+
+void guess_prefetch(const Skeleton *skeleton) {
+    size_t size = skeleton->note ? sizeof(Note) + skeleton->slots * sizeof(Slot) : 0;
+    for (size_t at = 0; at < size; at += 64)
+        __builtin_prefetch((const uint8_t *)skeleton->note + at);
 }
 
 Estimate guess_land(const Guesser *guesser, Key land, Skeleton *skeleton) {
@@ -103,17 +116,21 @@ Estimate guess_land(const Guesser *guesser, Key land, Skeleton *skeleton) {
     const uint8_t *counts = land.bytes + skeleton->size;
     float moves = note->moves;
     unsigned lives = note->lives;
+    unsigned most = 0;
     for (unsigned s = 0; s < skeleton->slots; s++) {
         moves += note->slots[s].profile.moves_per_spot * (float)counts[s];
         lives += 3U * counts[s];
+        most = counts[s] > most ? counts[s] : most;
     }
     int16_t outputs[NET_OUTPUTS] = {0};
     if (guesser->weights)
         run_net(guesser, note, counts, skeleton->slots, outputs);
     Estimate estimate;
-    set_chances(&estimate, outputs, lives & 1,
-                shadowed ? table_get(guesser->shadows, &shadow, hash) : (Fact){0});
+    Fact shadow_fact = shadowed ? table_get(guesser->shadows, &shadow, hash) : (Fact){0};
+    set_chances(&estimate, outputs, lives & 1, shadow_fact);
+    set_ease(&estimate, outputs + GUESSES, lives & 1, shadow_fact);
     estimate.size =
-        rough_exp2(MOVES_POWER * rough_log2(moves + 1) + LIVES_POWER * rough_log2((float)lives));
+        rough_exp2(MOVES_POWER * rough_log2(moves + 1) + LIVES_POWER * rough_log2((float)lives) +
+                   rough_log2(1 + (float)most / CROWD));
     return estimate;
 }

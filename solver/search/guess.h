@@ -17,4 +17,7 @@ typedef struct {
 /* `skeleton` is the land's, or NULL; it must be of the cache's present era, which this may end. */
 Estimate guess_land(const Guesser *guesser, Key land, Skeleton *skeleton);
 
+/* Asks for the memory that guess_land() will read of a skeleton. */
+void guess_prefetch(const Skeleton *skeleton);
+
 #endif

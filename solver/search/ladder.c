@@ -5,19 +5,54 @@
 #include "base/alloc.h"
 #include "game/canon.h"
 #include "search/shadow.h"
+#include "search/tuning.h"
 
 static void add_rung(Ladder *ladder, Position rung) {
     ladder->rungs = alloc_resize(ladder->rungs, ladder->count + 1, sizeof rung);
     ladder->rungs[ladder->count++] = rung;
 }
 
+/* A start's proof is made of lands of up to half its spots, which the smaller starts teach, and
+ * follows that of the start one period below. Starts of 3 modulo 6 are far harder than their
+ * neighbours, so they are rungs only for their own kind. */
+static void add_starts(Ladder *ladder, unsigned spots) {
+    for (unsigned n = 5; n < spots; n++) {
+        bool hard = n > 14 && n % SHADOW_PERIOD == 3;
+        if ((spots - n) % SHADOW_PERIOD == 0 || (!hard && n <= LADDER_SHARE * (float)spots))
+            add_rung(ladder, position_start(n));
+    }
+}
+
+/* The target with up to `periods` periods of untouched spots taken from each region; some stay, so
+ * that the skeletons do. Empty if that takes no more than one period fewer would. */
+static Position shadow_of(const Position *target, unsigned periods) {
+    Position shadow = {0};
+    bool differs = false;
+    for (size_t i = 0; i < target->count; i++) {
+        Land land;
+        Form form;
+        (void)key_to_land(target->lands[i], &land);
+        for (unsigned r = 0; r < land.regions; r++) {
+            unsigned spare = land.untouched[r] ? (land.untouched[r] - 1U) / SHADOW_PERIOD : 0;
+            differs |= spare >= periods;
+            unsigned taken = SHADOW_PERIOD * (spare < periods ? spare : periods);
+            land.untouched[r] = (uint8_t)(land.untouched[r] - taken);
+        }
+        position_add(&shadow, canon_key(&land, &form));
+    }
+    if (!differs)
+        position_free(&shadow);
+    return shadow;
+}
+
 Ladder ladder_build(const Position *target) {
     Ladder ladder = {0};
     unsigned spots = target->count == 1 ? position_start_spots(target->lands[0]) : 0;
-    for (unsigned n = 5; n < spots; n++) {
-        bool hard = n > 14 && n % SHADOW_PERIOD == 3;
-        if (n % SHADOW_PERIOD == spots % SHADOW_PERIOD || (!hard && n <= spots / 2 + 3))
-            add_rung(&ladder, position_start(n));
+    add_starts(&ladder, spots);
+    for (unsigned periods = SPOTS_MAX / SHADOW_PERIOD; !spots && periods; periods--) {
+        Position shadow = shadow_of(target, periods);
+        if (shadow.count)
+            add_rung(&ladder, shadow);
     }
     return ladder;
 }

@@ -2,7 +2,8 @@
  *
  *   a region's features -> sum of their rows -> clamp -> sum over regions -> three dense layers
  *
- * Output k is the logit of nimber k XOR the parity of the land's lives. */
+ * With k a nimber XOR the parity of the land's lives, output k is the logit of that nimber, and
+ * output 8 + k the logit that a proof would move to the land as a loss with that heap. */
 #ifndef SPROUTS_SEARCH_NET_H
 #define SPROUTS_SEARCH_NET_H
 

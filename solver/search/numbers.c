@@ -38,6 +38,10 @@ const Proof *numbers_get(const Numbers *numbers, uint64_t hash, unsigned heap) {
     return number ? &number->proof : NULL;
 }
 
+void numbers_prefetch(const Numbers *numbers, uint64_t hash, unsigned heap) {
+    __builtin_prefetch(bucket_of(numbers, name_of(hash, heap)));
+}
+
 static void grow(Numbers *numbers) {
     size_t old = numbers->mask + 1;
     numbers->mask = 2 * old - 1;
@@ -50,7 +54,7 @@ static void grow(Numbers *numbers) {
 }
 
 static void put(Numbers *numbers, uint64_t name, Proof proof, uint8_t cost) {
-    if (numbers->count > numbers->mask / 8 && numbers->mask + 1 < numbers->capacity)
+    if (numbers->count > numbers->mask / 4 && numbers->mask + 1 < numbers->capacity)
         grow(numbers);
     Number *number = find(numbers, name);
     if (number) {

@@ -20,6 +20,7 @@ void numbers_destroy(Numbers *numbers);
 
 /* `hash` is that of the key's label. NULL if there are none; valid until the next change. */
 const Proof *numbers_get(const Numbers *numbers, uint64_t hash, unsigned heap);
+void numbers_prefetch(const Numbers *numbers, uint64_t hash, unsigned heap);
 void numbers_set(Numbers *numbers, uint64_t hash, unsigned heap, Proof proof, uint8_t cost);
 void numbers_drop(Numbers *numbers, uint64_t hash, unsigned heap);
 

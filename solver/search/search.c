@@ -7,7 +7,7 @@
 #include "search/state.h"
 
 /* More than these buys little, and memory that is never touched costs no time. */
-static const size_t SKELETON_MEMORY_MAX = (size_t)256 << 20;
+static const size_t SKELETON_MEMORY_MAX = (size_t)128 << 20;
 static const size_t NODE_MEMORY_MAX = (size_t)256 << 20;
 
 static size_t at_most(size_t value, size_t limit) {

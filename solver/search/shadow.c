@@ -1,17 +1,13 @@
 #include "search/shadow.h"
 
 #include "game/pack.h"
-#include "search/tuning.h"
 
 Label shadow_label(Key land, unsigned slots) {
     uint8_t bytes[KEY_SIZE_MAX];
     memset(bytes, 0, LABEL_SIZE);
     memcpy(bytes, land.bytes, land.size);
-    const unsigned from = (unsigned)SHADOW_FROM;
-    for (size_t i = land.size - slots; i < land.size; i++) {
-        if (bytes[i] >= from)
-            bytes[i] = (uint8_t)(from + (bytes[i] - from) % SHADOW_PERIOD);
-    }
+    for (size_t i = land.size - slots; i < land.size; i++)
+        bytes[i] %= SHADOW_PERIOD;
     Label label = label_of_padded((Key){bytes, land.size});
     label.bytes[LABEL_SIZE - 1] |= LABEL_SHADOW;
     return label;

@@ -10,7 +10,7 @@
 #include "search/guess.h"
 #include "search/shadow.h"
 
-enum { PARTS_MAX = 1 << 21 };
+enum { PARTS_MAX = 1 << 21, EAGER_MOVES = 8, LOOKUP_BATCH = 4 };
 
 /* A land of a child, until it is known whether a node is needed. */
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
     size_t long_size, long_capacity;
     uint32_t *seen;
     size_t seen_capacity;
-    uint32_t wanted, reached;
+    uint32_t moves, wanted, reached;
 } Sums;
 
 static void destroy(Expander *expander) {
@@ -117,7 +117,8 @@ static bool take_child(void *context, const Result *result) {
         sums->reached |= 1;
     else
         sums->drafts[first].parts = (uint8_t)(sums->count - first);
-    if (result->last)
+    /* A winning move mostly comes early. Past that, look-ups wait for their memory in batches. */
+    if (result->last && (++sums->moves <= EAGER_MOVES || sums->moves % LOOKUP_BATCH == 0))
         settle(sums);
     return !(sums->lazy && sums->reached & sums->wanted) && sums->count < PARTS_MAX &&
            sums->long_size < UINT32_MAX / 2;
@@ -182,6 +183,8 @@ static void fill_node(Sums *sums, Node *node, uint64_t era) {
     uint8_t *long_keys = (uint8_t *)(node->parts + node->count);
     if (sums->long_size)
         memcpy(long_keys, sums->long_keys, sums->long_size);
+    for (size_t i = 0; i < node->count && sums->guesser.skeletons->era == era; i++)
+        guess_prefetch(sums->drafts[i].skeleton);
     for (size_t i = 0; i < node->count; i++) {
         const Draft *draft = &sums->drafts[i];
         Part *part = &node->parts[i];
@@ -203,10 +206,11 @@ static bool expand(Expander *expander, const Part *key, unsigned heap, Nodes *no
                    uint32_t *reached, Error *error) {
     Sums *sums = (Sums *)expander;
     sums->settled = sums->count = sums->long_size = 0;
-    sums->reached = 0;
+    sums->moves = sums->reached = 0;
     sums->wanted = 1U << heap;
     uint64_t era = sums->guesser.skeletons->era;
     bool whole = mover_results(sums->mover, part_key(key), true, take_child, sums);
+    settle(sums);
     *reached = sums->reached;
     *node = NULL;
     if (sums->reached & sums->wanted)

@@ -12,6 +12,7 @@ typedef struct {
     /* Set by proofs_mark(): */
     uint32_t goal;
     uint16_t uses;  /* how often the proof needs its nimber, if the winner ever moves here */
+    bool proving;   /* the proof has a fact about it */
     uint8_t passed; /* bit h: the winner could have moved here, with heap h */
 } Example;
 

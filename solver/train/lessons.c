@@ -6,8 +6,7 @@
 #include "search/features.h"
 
 enum {
-    COUNTED_MAX = 1 << 20, /* examples whose features are counted */
-    RIVALS = 64,           /* features counted for each pair of rows */
+    RIVALS = 64, /* features counted for each pair of rows */
     SEEN_MIN = 3,
 };
 
@@ -61,15 +60,22 @@ static void count_feature(Rivals *rivals, uint16_t tag) {
         rivals->counts[i]--;
 }
 
+static bool is_core(const Example *example) {
+    return example->proving || example->passed;
+}
+
 static void assign_rows(const Corpus *corpus, Weights *weights) {
     Rivals *pairs = alloc_zeroed(NET_ROWS / 2, sizeof *pairs);
     Described described;
-    for (size_t i = 0; i < corpus->count; i += corpus->count / COUNTED_MAX + 1) {
-        if (!describe(corpus_key(corpus, i), &described))
+    for (size_t i = 0; i < corpus->count; i++) {
+        bool counted = is_core(&corpus->examples[i]) || i % SIDE_SHARE == 0;
+        if (!counted || !describe(corpus_key(corpus, i), &described))
             continue;
-        for (unsigned f = 0; f < described.ends[described.regions - 1]; f++)
-            count_feature(&pairs[net_first_row(described.hashes[f]) / 2],
-                          net_tag(described.hashes[f]));
+        unsigned count = described.ends[described.regions - 1];
+        for (unsigned f = 0; f < count * (corpus->examples[i].uses ? LOSS_REPEAT : 1); f++) {
+            uint32_t feature = described.hashes[f % count];
+            count_feature(&pairs[net_first_row(feature) / 2], net_tag(feature));
+        }
     }
     for (unsigned row = 0; row < NET_ROWS; row++) {
         const Rivals *rivals = &pairs[row / 2];
@@ -96,6 +102,11 @@ Lessons lessons_create(const Corpus *corpus, Weights *weights) {
         lessons.lessons[lessons.count++] = (Lesson){
             used & 0xFFFFFFFFFFFFFF,  described.regions & 0x7F, described.parity & 1,
             corpus->examples[i].fact, corpus->examples[i].uses, corpus->examples[i].passed};
+        if (is_core(&corpus->examples[i])) {
+            Lesson other = lessons.lessons[lessons.core];
+            lessons.lessons[lessons.core++] = lessons.lessons[lessons.count - 1];
+            lessons.lessons[lessons.count - 1] = other;
+        }
         lessons.rows = alloc_reserve(
             lessons.rows, &capacity,
             used + described.ends[described.regions - 1] + described.regions, sizeof(uint16_t));

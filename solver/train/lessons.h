@@ -5,7 +5,14 @@
 #include "search/net.h"
 #include "train/corpus.h"
 
-enum { LESSON_REGIONS_MAX = 32, LESSON_REGION_END = 0xFFFF };
+enum {
+    LESSON_REGIONS_MAX = 32,
+    LESSON_REGION_END = 0xFFFF,
+    /* The net is too small to learn every fact. Against a win of the proof, a loss that it moves to
+     * counts LOSS_REPEAT times, and a fact outside it once in SIDE_SHARE. */
+    LOSS_REPEAT = 4,
+    SIDE_SHARE = 8,
+};
 
 typedef struct {
     uint64_t first : 56; /* among the rows, where each region ends in LESSON_REGION_END */
@@ -19,6 +26,7 @@ typedef struct {
 typedef struct {
     Lesson *lessons;
     size_t count;
+    size_t core; /* the first so many are of lands that the proof has, or passes over */
     uint16_t *rows;
 } Lessons;
 

@@ -1,14 +1,17 @@
 #include "train/proofs.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/alloc.h"
 #include "base/hash.h"
 #include "game/mover.h"
 #include "search/estimate.h"
+#include "train/sketch.h"
 
-enum { MOVER_MEMORY = 128 << 20, ROUNDS = 6, OFFERS = 2, EXACT = 0xFF };
+enum { MOVER_MEMORY = 128 << 20, ROUNDS = 3, OFFERS = 2, EXACT = 0xFF };
 
+static const float DISCOUNT = 0.03F;
 static const uint32_t END = UINT32_MAX;
 
 /* To prove a land's nimber, which takes all of its needs; or that a couple is a win, which takes
@@ -18,9 +21,8 @@ typedef struct {
     uint32_t next; /* the example's next goal, + 1 */
     size_t first;  /* among the needs */
     uint32_t count, best;
-    uint32_t uses;      /* in the present proof */
-    float sharers, due; /* see share() */
-    uint8_t heap;       /* or EXACT */
+    uint32_t uses; /* in the present proof */
+    uint8_t heap;  /* or EXACT */
     uint8_t round;
 } Goal;
 
@@ -28,6 +30,7 @@ typedef struct {
     Corpus *corpus;
     Mover *mover;
     Goal *goals;
+    Sketch *sketches; /* by goal */
     size_t count, capacity;
     uint32_t *needs;
     size_t need_count, need_capacity;
@@ -51,8 +54,6 @@ static void add_need(Graph *graph, uint32_t goal) {
     graph->needs =
         alloc_reserve(graph->needs, &graph->need_capacity, graph->need_count + 1, sizeof goal);
     graph->needs[graph->need_count++] = goal;
-    if (goal != END)
-        graph->goals[goal].sharers++;
 }
 
 /* A child as the search sees it: lands with known nimbers, and the largest with a heap. */
@@ -158,32 +159,36 @@ static void expand_goal(Graph *graph, size_t index) {
     graph->goals[index].count = (uint32_t)(graph->need_count - first);
 }
 
-/* A goal's cost, divided among those that share it, which also picks its best option. Repeating
- * this with the sharers of the last proof is the "area flow" of circuit mapping (Manohararajah,
- * Brown and Vranesic, 2006). */
-static float share(Graph *graph, uint32_t index, uint8_t round) {
+/* Sketches the goals of a goal's proof, and picks the option with the fewest. An option that the
+ * last round's proof used elsewhere gets a small discount: more would make every proof lean on
+ * every other, where a search from nothing has only its own. */
+static const Sketch *measure(Graph *graph, uint32_t index, uint8_t round) {
     Goal *goal = &graph->goals[index];
+    Sketch *best = &graph->sketches[index];
     if (goal->round == round)
-        return goal->due;
+        return best;
     goal->round = round;
-    goal->uses = 0;
-    float cost = 0;
-    float least = goal->count ? PROOF_NEVER : 0;
-    for (uint32_t i = 0, option = 0; i < goal->count; i++) {
+    Sketch option = *best = sketch_of(index);
+    float least = PROOF_NEVER;
+    for (uint32_t i = 0, start = 0; i < goal->count; i++) {
         uint32_t need = graph->needs[goal->first + i];
         if (need != END) {
-            cost += share(graph, need, round);
+            sketch_unite(&option, measure(graph, need, round));
             continue;
         }
+        uint32_t uses = i > start ? graph->goals[graph->needs[goal->first + start]].uses : 0;
+        float cost = sketch_count(&option) / (1 + DISCOUNT * log2f(1 + (float)uses));
         if (cost < least) {
             least = cost;
-            goal->best = option;
+            goal->best = start;
+            *best = option;
         }
-        cost = 0;
-        option = i + 1;
+        option = sketch_of(index);
+        start = i + 1;
     }
-    cost = 1 + (goal->heap == EXACT ? cost : least);
-    return goal->due = cost / (goal->sharers > 1 ? goal->sharers : 1);
+    if (goal->heap == EXACT)
+        *best = option;
+    return best;
 }
 
 static void use(Graph *graph, uint32_t index) {
@@ -240,18 +245,21 @@ ProofSize proofs_mark(Corpus *corpus, Rules rules, const Position *targets, size
     size_t roots = graph.count;
     for (size_t i = 0; i < graph.count; i++)
         expand_goal(&graph, i);
+    graph.sketches = alloc_zeroed(graph.count, sizeof(Sketch));
     for (unsigned round = 1; round <= ROUNDS; round++) {
         for (uint32_t root = 0; root < roots; root++)
-            (void)share(&graph, root, (uint8_t)round);
+            (void)measure(&graph, root, (uint8_t)round);
+        for (size_t i = 0; i < graph.count; i++)
+            graph.goals[i].uses = 0;
         for (uint32_t root = 0; root < roots; root++)
             use(&graph, root);
-        for (size_t i = 0; i < graph.count; i++)
-            graph.goals[i].sharers = (graph.goals[i].sharers + 2 * (float)graph.goals[i].uses) / 3;
     }
+    free(graph.sketches);
     ProofSize size = {0};
     for (size_t i = 0; i < graph.count; i++) {
         if (!graph.goals[i].uses)
             continue;
+        corpus->examples[graph.goals[i].example].proving = true;
         if (graph.goals[i].heap == EXACT) {
             size.losses++;
         } else {
