@@ -1,10 +1,12 @@
 #include "cluster/stop.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/select.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -37,9 +39,14 @@ int stop_signal(void) {
 }
 
 static void *watch(void *context) {
-    const Watchdog *watchdog = context;
-    for (double end = clock_now() + watchdog->seconds; clock_now() < end;)
-        clock_sleep(watchdog->seconds / 10);
+    Watchdog *watchdog = context;
+    struct timespec until;
+    (void)clock_gettime(CLOCK_MONOTONIC, &until);
+    until.tv_sec += watchdog->seconds;
+    do {
+        if (sem_clockwait(&watchdog->called_off, CLOCK_MONOTONIC, &until) == 0)
+            return NULL;
+    } while (errno == EINTR);
     if (watchdog->message)
         (void)dprintf(STDERR_FILENO, "sprouts: %s\n", watchdog->message);
     if (watchdog->last_act)
@@ -48,12 +55,13 @@ static void *watch(void *context) {
 }
 
 void watchdog_start(Watchdog *watchdog) {
+    (void)sem_init(&watchdog->called_off, 0, 0);
     watchdog->running = pthread_create(&watchdog->thread, NULL, watch, watchdog) == 0;
 }
 
 void watchdog_call_off(Watchdog *watchdog) {
     if (watchdog->running) {
-        (void)pthread_cancel(watchdog->thread);
+        (void)sem_post(&watchdog->called_off);
         (void)pthread_join(watchdog->thread, NULL);
     }
     watchdog->running = false;

@@ -3,6 +3,7 @@
 #define SPROUTS_CLUSTER_STOP_H
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdbool.h>
 
 /* From now on SIGUSR1, SIGINT, SIGTERM and SIGHUP only set a flag. SIGHUP stays ignored under
@@ -13,11 +14,12 @@ void stop_catch_signals(void);
 int stop_signal(void);
 
 typedef struct {
-    double seconds;
+    int seconds;
     int status;
     const char *message;    /* may be NULL */
     void (*last_act)(void); /* may be NULL */
     pthread_t thread;
+    sem_t called_off;
     bool running;
 } Watchdog;
 
