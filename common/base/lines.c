@@ -231,3 +231,19 @@ LinesResult lines_next_item(Lines *lines, Line *line, Error *error) {
     }
     return result;
 }
+
+bool lines_read_items(const char *path, LinesTaker *take, void *context, Error *error) {
+    Lines *lines = lines_open(path, error);
+    if (!lines)
+        return false;
+    Line line;
+    LinesResult result = LINES_END;
+    while ((result = lines_next_item(lines, &line, error)) == LINES_READ) {
+        if (!take(context, line.text, error)) {
+            lines_locate(lines, error);
+            break;
+        }
+    }
+    lines_close(lines);
+    return result == LINES_END;
+}

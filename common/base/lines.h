@@ -39,4 +39,11 @@ LinesResult lines_next_item(Lines *lines, Line *line, Error *error);
  * counts from the start of Line.text. Returns false. */
 bool lines_locate(const Lines *lines, Error *error);
 
+/* Takes the text of one item, which is valid during the call. Returns false on an error. */
+typedef bool LinesTaker(void *context, const char *text, Error *error);
+
+/* Hands each item of a file, as lines_next_item() reads them, to `take`. The first error ends the
+ * reading, and names its place. */
+bool lines_read_items(const char *path, LinesTaker *take, void *context, Error *error);
+
 #endif

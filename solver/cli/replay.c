@@ -35,22 +35,13 @@ static void add_entry(Entries *entries, Game *game) {
     game_free(game);
 }
 
-static bool read_file(Entries *entries, const char *path, Error *error) {
-    Lines *lines = lines_open(path, error);
-    if (!lines)
+static bool add_line(void *context, const char *text, Error *error) {
+    Entries *entries = context;
+    Game game;
+    if (!game_read(&game, text, entries->options, error))
         return false;
-    Line line;
-    LinesResult result = LINES_END;
-    while ((result = lines_next_item(lines, &line, error)) == LINES_READ) {
-        Game game;
-        if (!game_read(&game, line.text, entries->options, error)) {
-            lines_locate(lines, error);
-            break;
-        }
-        add_entry(entries, &game);
-    }
-    lines_close(lines);
-    return result == LINES_END;
+    add_entry(entries, &game);
+    return true;
 }
 
 static bool read_entries(Entries *entries, Error *error) {
@@ -66,9 +57,9 @@ static bool read_entries(Entries *entries, Error *error) {
     }
     /* The process that started the ranks has read the files, which may have been pipes. */
     if (launch_is_child())
-        return read_file(entries, "-", error);
+        return lines_read_items("-", add_line, entries, error);
     for (size_t i = 0; i < options->file.count; i++)
-        if (!read_file(entries, options->file.items[i], error))
+        if (!lines_read_items(options->file.items[i], add_line, entries, error))
             return false;
     return entries->count || error_set(error, STATUS_USAGE, "no record: --file %s holds none",
                                        options->file.items[0]);

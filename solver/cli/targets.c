@@ -114,20 +114,8 @@ static bool add_argument(Targets *targets, const char *text, Error *error) {
                   : error_prefix(error, "target '%s': ", excerpt);
 }
 
-static bool add_file(Targets *targets, const char *path, Error *error) {
-    Lines *lines = lines_open(path, error);
-    if (!lines)
-        return false;
-    Line line;
-    LinesResult result = LINES_END;
-    while ((result = lines_next_item(lines, &line, error)) == LINES_READ) {
-        if (!targets_add(targets, line.text, error)) {
-            lines_locate(lines, error);
-            break;
-        }
-    }
-    lines_close(lines);
-    return result == LINES_END;
+static bool add_line(void *targets, const char *text, Error *error) {
+    return targets_add(targets, text, error);
 }
 
 bool targets_read(Targets *targets, const Options *options, Error *error) {
@@ -143,7 +131,7 @@ bool targets_read(Targets *targets, const Options *options, Error *error) {
     for (size_t i = 0; read && i < options->arguments.count; i++)
         read = add_argument(targets, options->arguments.items[i], error);
     for (size_t i = 0; read && i < options->file.count; i++)
-        read = add_file(targets, options->file.items[i], error);
+        read = lines_read_items(options->file.items[i], add_line, targets, error);
     if (read && !targets->count)
         read = error_set(error, STATUS_USAGE, "no target: --file %s holds none",
                          options->file.items[0]);
