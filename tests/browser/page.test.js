@@ -234,6 +234,19 @@ test('a pasted record is stepped through, analysed, copied and saved', async () 
   assert.equal(saved.match(/class="spot"/g)?.length, 5);
 });
 
+test('presses of Redo all count, though they come faster than the moves are drawn', async () => {
+  await start(2, 'pp');
+  await page.fill('#record', '4+ 1(5)2 1(6)1[3] 3(7)6 2(8)4');
+  await page.click('#load');
+  await sees(page, 'message', 'through 4 moves');
+  await page.$eval('#redo', (/** @type {HTMLElement} */ redo) => {
+    for (let presses = 0; presses < 5; presses++) redo.click();
+  });
+  await atMove(4);
+  await page.click('#undo');
+  await atMove(3);
+});
+
 test('pasted text stays text, and a bad record leaves the game as it was', async () => {
   await start(4, 'pp');
   await page.fill('#record', '2+ <b id="bold">x</b>');

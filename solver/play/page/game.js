@@ -90,14 +90,14 @@ export class Game {
 
   /**
    * Where undo or redo leads, or -1. Against the computer, that is a person's turn.
-   * @param {1 | -1} direction
+   * @param {1 | -1} direction @param {number} from
    */
-  neighbour(direction) {
+  neighbour(direction, from = this.at) {
     const skips = (/** @type {number} */ at) =>
       this.settings.players !== 'cc' &&
       at < this.turns.length &&
       this.computerPlays(this.turns[at]);
-    let at = this.at + direction;
+    let at = from + direction;
     while (at >= 0 && at < this.end && skips(at)) at += direction;
     return at <= this.end ? at : -1;
   }

@@ -53,8 +53,8 @@ const BUTTONS = {
   fewer: () => change('spots', game.settings.spots - 1),
   more: () => change('spots', game.settings.spots + 1),
   add: () => table.addSpot(roomiestPoint(game.turn.picture)),
-  undo: () => table.seek(game.neighbour(-1)),
-  redo: () => table.seek(game.neighbour(1)),
+  undo: () => table.step(-1),
+  redo: () => table.step(1),
   hint: () => table.hint(),
   pause: () => {
     game.paused = !game.paused;
@@ -73,7 +73,7 @@ control('timeline').addEventListener('input', () => table.seek(Number(control('t
 control('record').addEventListener('paste', (event) => {
   // A whole record takes the place of the game's own; a few moves are pasted as usual.
   const text = event.clipboardData?.getData('text') ?? '';
-  if (!/^\s*\d+\s*[-+\s]/.test(text)) return;
+  if (!/^\s*\d+\s*[-–−+\s]/.test(text)) return;
   event.preventDefault();
   control('record').value = text;
   table.loadRecord(text);

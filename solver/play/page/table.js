@@ -29,6 +29,8 @@ export class Table {
   #analysis = null;
   /** Whether a person's stroke is with the engine. */
   #judging = false;
+  /** @type {{at: number, signal: AbortSignal} | null} the place that a record is being drawn up to */
+  #goal = null;
 
   /** @param {Game} game @param {View} view */
   constructor(game, view) {
@@ -87,20 +89,25 @@ export class Table {
     });
   }
 
+  /**
+   * Undoes or redoes. It counts from where the last step will end, so that none is lost.
+   * @param {1 | -1} direction
+   */
+  step(direction) {
+    const from = this.#goal && !this.#goal.signal.aborted ? this.#goal.at : this.#game.at;
+    this.seek(this.#game.neighbour(direction, from));
+  }
+
   /** Goes to a place in the history, drawing a record's moves as far as that. @param {number} at */
   seek(at) {
     const game = this.#game;
     if (at < 0) return;
     this.#run(async (task) => {
-      const animated = at === game.at + 1;
-      let frames;
-      while (at >= game.turns.length) {
-        if (!animated) say(`Drawing move ${game.turns.length} of ${at}…`);
-        const next = await this.#draw(task, game.turns.length - 1, game.script[0], false, animated);
-        game.turns.push(next.turn);
-        game.script.shift();
-        frames = animated ? next.frames : undefined;
-      }
+      this.#goal = { at, signal: task.signal };
+      const frames = await this.#drawRecord(task, at).finally(() => {
+        if (!task.signal.aborted) this.#goal = null;
+      });
+      task.signal.throwIfAborted();
       game.at = at;
       game.paused = game.computerPlays(game.turn);
       await this.#settle(task, frames);
@@ -214,6 +221,24 @@ export class Table {
       const nimbers = game.misere || analysis.lands.every((land) => land.nimber !== null);
       if (analysis.outcome !== 'unknown' && nimbers) return;
     }
+  }
+
+  /**
+   * Draws a record's moves up to a place. A single step is animated, and gives its frames.
+   * @param {Task} task @param {number} at
+   */
+  async #drawRecord(task, at) {
+    const game = this.#game;
+    const animated = at === game.at + 1;
+    let frames;
+    while (at >= game.turns.length) {
+      if (!animated) say(`Drawing move ${game.turns.length} of ${at}…`);
+      const next = await this.#draw(task, game.turns.length - 1, game.script[0], false, animated);
+      game.turns.push(next.turn);
+      game.script.shift();
+      frames = animated ? next.frames : undefined;
+    }
+    return frames;
   }
 
   /**
