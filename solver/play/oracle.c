@@ -3,9 +3,11 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "game/misere.h"
 #include "search/plan.h"
 
 /* The costliest facts of the database, which save the most search. */
@@ -19,7 +21,9 @@ struct Oracle {
     size_t memory;
     Rules rules;
     Search *search; /* for `rules`; NULL until needed */
+    Misere *misere; /* beside a misere search: small lands' trees take milliseconds to work out */
     Patience patience;
+    bool outgrown; /* this turn's position is too large to search */
     bool failed;
     Error failure;
 };
@@ -36,6 +40,8 @@ static void forget(Oracle *oracle) {
     if (oracle->search)
         search_destroy(oracle->search);
     oracle->search = NULL;
+    misere_destroy(oracle->misere);
+    oracle->misere = NULL;
 }
 
 void oracle_destroy(Oracle *oracle) {
@@ -51,7 +57,7 @@ static bool lasts(const Patience *patience) {
 }
 
 bool oracle_has_time(const Oracle *oracle) {
-    return !oracle->failed && lasts(&oracle->patience);
+    return !oracle->failed && !oracle->outgrown && lasts(&oracle->patience);
 }
 
 void oracle_hurry(Oracle *oracle, double seconds) {
@@ -75,6 +81,8 @@ static void start_search(Oracle *oracle, Rules rules) {
     oracle->rules = rules;
     oracle->search = search_create(&(SearchSetup){
         .rules = rules, .memory = oracle->memory, .poll = poll_time, .context = oracle});
+    if (rules_misere(rules))
+        oracle->misere = misere_create(rules, MISERE_MEMORY);
     if (oracle->store)
         oracle->failed = !store_preload(oracle->store, rules, PRELOAD_FACTS, add_fact,
                                         oracle->search, &oracle->failure);
@@ -96,11 +104,12 @@ bool oracle_end(Oracle *oracle, Error *error) {
     bool failed = oracle->failed;
     if (failed) {
         error_set(error, STATUS_FAILURE, "%s", oracle->failure.message);
-        forget(oracle);
         store_close(oracle->store);
         oracle->store = NULL;
-        oracle->failed = false;
     }
+    if (failed || oracle->outgrown)
+        forget(oracle);
+    oracle->failed = oracle->outgrown = false;
     pthread_mutex_unlock(&oracle->turn);
     return !failed;
 }
@@ -117,7 +126,17 @@ static Fact look_up(void *context, Key key) {
 }
 
 Answer oracle_known(Oracle *oracle, const Position *position) {
-    return answer_position(position, oracle->rules, look_up, oracle);
+    if (!oracle->misere || !position->count)
+        return answer_position(position, oracle->rules, look_up, oracle);
+    Whole whole = misere_whole(oracle->misere, position);
+    return (Answer){fact_outcome(look_up(oracle, whole.key), whole.odd), -1};
+}
+
+/* Only a limit of size clears the database of blame: any other error of the search, such as a
+ * contradiction, may come from its facts. */
+static void note_search_error(Oracle *oracle) {
+    oracle->outgrown = strstr(oracle->failure.message, "past the limit") != NULL;
+    oracle->failed = !oracle->outgrown;
 }
 
 Answer oracle_solve(Oracle *oracle, const Position *position, bool nimber, uint64_t budget) {
@@ -126,16 +145,23 @@ Answer oracle_solve(Oracle *oracle, const Position *position, bool nimber, uint6
     if (settled || !oracle_has_time(oracle))
         return answer;
     Plan *plan = plan_create(oracle->search, position, nimber);
-    oracle->failed = !plan_run(plan, budget, &oracle->failure);
+    if (!plan_run(plan, budget, &oracle->failure))
+        note_search_error(oracle);
     answer = plan_answer(plan);
     plan_destroy(plan);
     return answer;
 }
 
+static double couple_loss_chance(Oracle *oracle, Couple couple) {
+    Proof proof = search_proof(oracle->search, couple);
+    return proof.win / (proof.win + proof.loss);
+}
+
 double oracle_loss_chance(Oracle *oracle, const Position *position) {
-    /* The search has numbers for lands, and a misere position is no sum of those. */
-    if (rules_misere(oracle->rules))
-        return 0.5;
+    if (oracle->misere) {
+        Whole whole = misere_whole(oracle->misere, position);
+        return couple_loss_chance(oracle, (Couple){whole.key, whole.odd});
+    }
     const Key *largest = NULL;
     unsigned heap = 0;
     for (const Key *land = position->lands; land < position->lands + position->count; land++) {
@@ -154,6 +180,5 @@ double oracle_loss_chance(Oracle *oracle, const Position *position) {
     }
     if (!largest)
         return heap == 0;
-    Proof proof = search_proof(oracle->search, (Couple){*largest, heap});
-    return proof.win / (proof.win + proof.loss);
+    return couple_loss_chance(oracle, (Couple){*largest, heap});
 }

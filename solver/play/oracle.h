@@ -23,8 +23,9 @@ void oracle_destroy(Oracle *oracle);
 /* Waits for this thread's turn. False, with STATUS_STOPPED, if the patience runs out first. */
 bool oracle_begin(Oracle *oracle, Rules rules, Patience patience, Error *error);
 
-/* Ends the turn. False if the search or the database failed during it: its answers are void, and
- * later turns start afresh and without the database. */
+/* Ends the turn. False if the database failed or facts contradicted each other during it: its
+ * answers are void, and later turns start afresh and without the database. A position that is too
+ * large to search is no failure: it only ends the turn's time. */
 bool oracle_end(Oracle *oracle, Error *error);
 
 /* Whether to think on. oracle_hurry() leaves at most `seconds` of the turn. */

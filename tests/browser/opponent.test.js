@@ -80,6 +80,14 @@ test('analysis gives the outcome, and each land with its nimber and regions', as
   ]);
 });
 
+test('in misere play it guesses in a large game, and proves a small one', async () => {
+  const game = { rules: 'misere', spots: 40, moves: [] };
+  const { move, outcome } = await engine.move(game, 0, 0);
+  assert.equal(outcome, 'unknown');
+  assert.equal((await engine.state({ ...game, moves: [move] })).over, false);
+  assert.equal((await engine.move({ ...game, spots: 5 }, 60, 0)).outcome, 'win');
+});
+
 test('it reads a database, never changes it, and refuses a damaged one', async () => {
   const db = join(scratchFolder(), 'db');
   execFileSync(program('sprouts'), ['solve', '5', '--db', db, '--quiet']);
