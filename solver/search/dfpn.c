@@ -134,6 +134,10 @@ static bool enter(Search *search, Frame *frame, Part *part, unsigned heap) {
     open_node(search, frame);
     if (search->failed || !is_open(frame))
         return false;
+    if (!frame->node) { /* the poll stopped its expansion */
+        search->stopped = true;
+        return false;
+    }
     /* Only the trained net knows the ease that doubt rests on. */
     if (search->setup.rules == RULES_NORMAL)
         frame->doubt = estimate_doubt(&part->estimate, part->fact, heap);

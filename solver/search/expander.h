@@ -8,7 +8,8 @@ typedef struct Expander Expander;
 struct Expander {
     /* Generates the children of a key, and sets `reached` to the nimbers known among them. If
      * `heap` is one it may stop there, and makes no node; otherwise `node` is a new one, held, with
-     * the children that are open. False if the key cannot be expanded. */
+     * the children that are open. A long expansion may also end with no node because the setup's
+     * poll said stop. False if the key cannot be expanded. */
     bool (*expand)(Expander *expander, const Part *key, unsigned heap, Nodes *nodes, Node **node,
                    uint32_t *reached, Error *error);
     Estimate (*estimate)(Expander *expander, Key key);

@@ -87,7 +87,8 @@ typedef struct {
 typedef void ChildVisitor(void *context, const Child *child);
 
 /* Visits the open children of `couple`, expanding it unless it is cached. If the children's facts
- * settle the couple, it learns that and visits nothing. False only on an error. */
+ * settle the couple, it learns that and visits nothing; nor does it if the poll stops a long
+ * expansion. False only on an error. */
 bool search_children(Search *search, Couple couple, ChildVisitor *visit, void *context,
                      Error *error);
 

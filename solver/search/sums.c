@@ -5,12 +5,21 @@
 
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "game/mover.h"
 #include "game/notation.h"
 #include "search/guess.h"
 #include "search/shadow.h"
 
-enum { PARTS_MAX = 1 << 21, EAGER_MOVES = 8, LOOKUP_BATCH = 4 };
+enum {
+    EAGER_MOVES = 8,
+    LOOKUP_BATCH = 4,
+    CLOCK_MOVES = 256,
+    BYTES_PER_PART = 128, /* as a draft, and then in its node */
+};
+
+/* Nearly all expansions are far shorter. A longer one polls, and can be stopped. */
+static const double LONG_SECONDS = 0.1;
 
 /* A land of a child, until it is known whether a node is needed. */
 typedef struct {
@@ -29,6 +38,9 @@ typedef struct {
     Mover *mover;
     Guesser guesser;
     bool lazy;
+    size_t memory; /* the most that one expansion may take */
+    bool (*poll)(void *context);
+    void *context;
     /* The expansion under way. Drafts before `settled` have been looked up. */
     Draft *drafts;
     size_t settled, count, capacity;
@@ -36,6 +48,8 @@ typedef struct {
     size_t long_size, long_capacity;
     uint32_t *seen;
     size_t seen_capacity;
+    double began; /* set once it has many moves */
+    bool stopped;
     uint32_t moves, wanted, reached;
 } Sums;
 
@@ -97,6 +111,13 @@ static void draft_land(Sums *sums, Key land, Skeleton *skeleton) {
     memcpy(sums->long_keys + draft->long_key, land.bytes, land.size);
 }
 
+static void attend(Sums *sums) {
+    if (sums->moves == CLOCK_MOVES)
+        sums->began = clock_now();
+    else if (sums->poll && clock_now() - sums->began > LONG_SECONDS)
+        sums->stopped = !sums->poll(sums->context);
+}
+
 static bool take_child(void *context, const Result *result) {
     Sums *sums = context;
     size_t first = sums->count;
@@ -120,8 +141,10 @@ static bool take_child(void *context, const Result *result) {
     /* A winning move mostly comes early. Past that, look-ups wait for their memory in batches. */
     if (result->last && (++sums->moves <= EAGER_MOVES || sums->moves % LOOKUP_BATCH == 0))
         settle(sums);
-    return !(sums->lazy && sums->reached & sums->wanted) && sums->count < PARTS_MAX &&
-           sums->long_size < UINT32_MAX / 2;
+    if (result->last && sums->moves % CLOCK_MOVES == 0)
+        attend(sums);
+    return !(sums->lazy && sums->reached & sums->wanted) && !sums->stopped &&
+           sums->count * BYTES_PER_PART + 2 * sums->long_size < sums->memory;
 }
 
 static bool same_child(const Draft *a, const Draft *b) {
@@ -207,20 +230,22 @@ static bool expand(Expander *expander, const Part *key, unsigned heap, Nodes *no
     Sums *sums = (Sums *)expander;
     sums->settled = sums->count = sums->long_size = 0;
     sums->moves = sums->reached = 0;
+    sums->stopped = false;
     sums->wanted = 1U << heap;
     uint64_t era = sums->guesser.skeletons->era;
     bool whole = mover_results(sums->mover, part_key(key), true, take_child, sums);
     settle(sums);
     *reached = sums->reached;
     *node = NULL;
-    if (sums->reached & sums->wanted)
+    if (sums->reached & sums->wanted || sums->stopped)
         return true;
     if (!whole) {
         char text[NOTATION_LAND_SIZE];
         notation_write_key(part_key(key), text);
         return error_set(error, STATUS_FAILURE,
-                         "a land is past the limit of %d moves that can be searched: %s", PARTS_MAX,
-                         text);
+                         "a land is past the limit of %zu moves that the search's share of "
+                         "--memory allows: %s",
+                         sums->count, text);
     }
     drop_repeats(sums);
     *node = nodes_add(nodes, key, sums->count, sums->long_size);
@@ -233,6 +258,9 @@ Expander *sums_create(const SearchSetup *setup, Table *table, size_t memory) {
     Sums *sums = alloc_zeroed(1, sizeof *sums);
     sums->table = table;
     sums->lazy = !(setup->without & TECHNIQUE_LAZY);
+    sums->memory = memory;
+    sums->poll = setup->poll;
+    sums->context = setup->context;
     sums->mover = mover_create(setup->rules, memory);
     sums->guesser = (Guesser){.weights = setup->weights ? setup->weights : weights_builtin(),
                               .kernel = net_kernel(0),

@@ -146,3 +146,10 @@ teardown() {
     expect 0 sprouts query 5 --db shared/latest
     expect 3 sprouts snapshot --snapshots shared --db missing
 }
+
+@test "one huge expansion neither outlasts the time limit nor outgrows the memory" {
+    land=1.2.11.12.22.111.112.122.222.1111.1112.1122.1212.1222.2222.11111.11112.11122.11212.11222
+    expect 75 timeout 20 sprouts solve "$land" --time-limit 0.2 --memory 2G
+    expect 3 timeout 20 sprouts solve "$land" --memory 32M
+    assert_contains "$stderr" "the search's share of --memory allows"
+}
