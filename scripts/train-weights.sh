@@ -5,11 +5,12 @@
 #                                                  configs/default.weights
 #
 # The same command resumes at the first round that is not finished. The only targets are starts of
-# up to 40 spots and positions from random play. If $HELD_OUT names a file of positions, one a line
-# in the first column, the script stops rather than take one of them as a target.
+# up to 40 spots and positions from random play. The positions in the first column of $HELD_OUT, by
+# default those that scripts/bench.sh times, are never targets.
 set -euo pipefail
 
 sprouts=${SPROUTS:-$(dirname "$0")/../build/sprouts}
+held_out=${HELD_OUT:-$(dirname "$0")/../../shared/reference/speed.tsv}
 work=${1:?usage: train-weights.sh WORK_DIR [ROUNDS]}
 
 # A round has two lanes, starts and random positions. Each is one process with a budget of
@@ -23,6 +24,7 @@ ROUNDS=(
     "warm 1-32,34,35,37,38,40  1000000   warm early   200   20-34 40000"
     "cold 1-32,34,35,37,38,40  600000    warm split   1200  18-28 250000"
     "cold 1-32,34,35,37,38,40  300000    cold split   1200  12-28 150000"
+    "cold 1-20                 40000     cold early   900   11-20 8000"
 )
 
 # Status 75 only says that some target was given up.
@@ -48,13 +50,13 @@ sample_split() {
     done
 }
 
-refuse_held_out() {
-    [[ -n ${HELD_OUT:-} ]] || return 0
-    if cut -f1 "$HELD_OUT" | "$sprouts" show --file - --json | jq -r .position | grep -Fxf - "$1"
-    then
-        echo "train-weights.sh: the targets above are held out" >&2
-        exit 1
-    fi
+# Passes on each position once, unless it is held out.
+keep_new() {
+    {
+        [[ ! -f $held_out ]] || cut -f1 "$held_out" | "$sprouts" show --file - --json |
+            jq -r '"held " + .position'
+        cat
+    } | awk '!seen[$NF]++ && NF == 1'
 }
 
 play_round() {
@@ -65,8 +67,7 @@ play_round() {
     rm -rf "$here"
     mkdir -p "$here"
     tr , '\n' <<<"$starts" >"$here/starts.txt"
-    "sample_$sampler" "$round" "$count" "$spots" | awk '!seen[$0]++' >"$here/random.txt"
-    refuse_held_out "$here/random.txt"
+    "sample_$sampler" "$round" "$count" "$spots" | keep_new >"$here/random.txt"
     [[ $starts_lane == cold ]] || cp -r "$before/all.db" "$here/starts.db"
     [[ $random_lane == cold ]] || cp -r "$before/all.db" "$here/random.db"
     solve --file "$here/starts.txt" --db "$here/starts.db" --budget "$start_budget" --json \

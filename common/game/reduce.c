@@ -6,30 +6,38 @@ enum { REGIONS = LAND_REGIONS_MAX + LAND_SLACK };
 
 typedef struct {
     uint16_t lives[REGIONS];
-    uint16_t land[REGIONS];    /* a forest of the regions that share live spots */
-    uint16_t homes[LINKS_MAX]; /* of a letter: the XOR of the regions of its two corners */
+    uint16_t land[REGIONS];        /* a forest of the regions that share live spots */
+    uint16_t homes[LINKS_MAX];     /* of a letter: the XOR of the regions of its two corners */
+    uint16_t pivots[LINKS_MAX][2]; /* the regions on their two sides */
+    unsigned pivot_count;
 } Survey;
 
 static unsigned first_corner_of(const Land *land, unsigned region) {
     return land->first_corner[land->first_boundary[region]];
 }
 
-/* Counts each region's lives. Dropping a region changes no other's count, as a pivot keeps its
- * life on the other side, so one round of reductions is enough. */
+/* Counts each region's lives, and lists the pivots. Dropping a region changes no other's count, as
+ * a pivot keeps its life on the other side, so one round of reductions is enough. */
 static void count_lives(const Land *raw, Survey *survey) {
     unsigned corners = land_corners(raw);
+    unsigned pivots = 0;
     for (unsigned c = 0; c < corners; c++)
         survey->homes[raw->corner[c]] = 0;
     for (unsigned r = 0, c = 0; r < raw->regions; r++) {
         unsigned lives = raw->untouched[r] ? 4 : 0;
         for (unsigned end = first_corner_of(raw, r + 1); c < end; c++) {
             unsigned spot = raw->corner[c];
-            unsigned homes = survey->homes[spot] ^= (uint16_t)(r + 1);
-            lives += (unsigned)(spot < CORNER_LETTER || homes) + (spot == CORNER_ONE);
+            unsigned before = survey->homes[spot];
+            unsigned homes = survey->homes[spot] = (uint16_t)(before ^ (r + 1));
+            lives += (unsigned)((spot < CORNER_LETTER) | (homes != 0)) + (spot == CORNER_ONE);
+            survey->pivots[pivots][0] = (uint16_t)(before - 1);
+            survey->pivots[pivots][1] = (uint16_t)r;
+            pivots += (spot >= CORNER_LETTER) & (before != 0) & (homes != 0);
         }
         survey->lives[r] = (uint16_t)lives;
         survey->land[r] = (uint16_t)r;
     }
+    survey->pivot_count = pivots;
 }
 
 /* The region of a letter's other corner. */
@@ -38,19 +46,17 @@ static unsigned across(const Survey *survey, unsigned letter, unsigned region) {
 }
 
 /* Links the live regions into lands, each rooted at its first region. */
-static void link_regions(const Land *raw, Survey *survey) {
-    for (unsigned r = 1; r < raw->regions; r++) {
-        if (survey->lives[r] < 2)
-            continue;
-        for (unsigned c = first_corner_of(raw, r); c < first_corner_of(raw, r + 1); c++) {
-            unsigned other = across(survey, raw->corner[c], r);
-            if (raw->corner[c] < CORNER_LETTER || other >= r || survey->lives[other] < 2)
-                continue;
-            unsigned a = links_root(survey->land, other);
-            unsigned b = links_root(survey->land, r);
-            survey->land[a > b ? a : b] = (uint16_t)(a > b ? b : a);
-        }
+static void link_regions(Survey *survey, unsigned regions) {
+    for (unsigned i = 0; i < survey->pivot_count; i++) {
+        const uint16_t *sides = survey->pivots[i];
+        unsigned a = links_root(survey->land, sides[0]);
+        unsigned b = links_root(survey->land, sides[1]);
+        b = (survey->lives[sides[0]] < 2) | (survey->lives[sides[1]] < 2) ? a : b;
+        survey->land[a > b ? a : b] = (uint16_t)(a > b ? b : a);
     }
+    /* Parents come first, so one pass takes each region to its root. */
+    for (unsigned r = 0; r < regions; r++)
+        survey->land[r] = survey->land[survey->land[r]];
 }
 
 /* Copies a boundary to `out` and returns its new length. */
@@ -91,14 +97,14 @@ static void append_region(const Land *raw, const Survey *survey, unsigned region
 void land_reduce(const Land *raw, LandVisitor *visit, void *context) {
     Survey survey;
     count_lives(raw, &survey);
-    link_regions(raw, &survey);
+    link_regions(&survey, raw->regions);
     Land land;
     for (unsigned root = 0; root < raw->regions; root++) {
         if (survey.lives[root] < 2 || survey.land[root] != root)
             continue;
         land.regions = land.first_boundary[0] = land.first_corner[0] = 0;
         for (unsigned r = root; r < raw->regions; r++) {
-            if (links_root(survey.land, r) == root)
+            if (survey.land[r] == root)
                 append_region(raw, &survey, r, &land);
         }
         visit(context, &land);

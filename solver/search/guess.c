@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "game/pack.h"
 #include "search/features.h"
 #include "search/shadow.h"
 #include "search/tuning.h"
@@ -18,30 +19,66 @@ typedef struct {
     Slot slots[];
 } Note;
 
+/* What the net and the size say of a land, before its shadow has a say. */
+typedef struct {
+    uint64_t hash;
+    int16_t outputs[NET_OUTPUTS];
+    float size;
+    uint8_t parity, slots;
+} Verdict;
+
+enum { REGIONS_RECALLED = 1 << 11, LANDS_RECALLED = 1 << 14 };
+
+/* Both are found by hash alone: a collision gives a poor guess, no more. */
+struct Recall {
+    uint32_t settings[REGIONS_RECALLED];
+    Vector regions[REGIONS_RECALLED];
+    Verdict lands[LANDS_RECALLED];
+};
+
+Recall *recall_create(void) {
+    return alloc_zeroed(1, sizeof(Recall));
+}
+
+/* The sum of the rows of a region's features, all of which its setting determines. */
+static const Vector *region_rows(const Guesser *guesser, const Features *features,
+                                 unsigned region) {
+    const Profile *profile = &features->regions[region];
+    size_t place = profile->setting % REGIONS_RECALLED;
+    if (guesser->recall->settings[place] != profile->setting) {
+        uint16_t rows[FEATURES_MAX];
+        unsigned first = region ? profile[-1].end : 0;
+        unsigned count =
+            net_rows(guesser->weights, features->hashes + first, profile->end - first, rows);
+        guesser->kernel->sum_rows(guesser->weights, rows, count, &guesser->recall->regions[place]);
+        guesser->recall->settings[place] = profile->setting;
+    }
+    return &guesser->recall->regions[place];
+}
+
 static const Note *note_skeleton(const Guesser *guesser, Key key, Skeleton *skeleton) {
     Land land;
     Features features;
-    uint16_t rows[FEATURES_MAX];
-    (void)key_to_land(key, &land);
+    (void)pack_unpack(key, &land);
     features_of_skeleton(&land, &features);
     Note *note = skeletons_take(guesser->skeletons, sizeof *note + skeleton->slots * sizeof(Slot));
-    *note = (Note){.lives = land_lives(&land)};
+    *note = (Note){0};
     Slot *slot = note->slots;
-    for (unsigned r = 0, first = 0; r < land.regions; first = features.regions[r++].end) {
+    for (unsigned r = 0; r < land.regions; r++) {
         const Profile *region = &features.regions[r];
         note->moves += region->moves;
-        note->lives -= 3U * land.untouched[r];
         if (land.untouched[r])
             slot++->profile = *region;
         if (!guesser->weights)
             continue;
-        unsigned count =
-            net_rows(guesser->weights, features.hashes + first, region->end - first, rows);
+        const Vector *rows = region_rows(guesser, &features, r);
         if (land.untouched[r])
-            guesser->kernel->sum_rows(guesser->weights, rows, count, &slot[-1].rows);
+            slot[-1].rows = *rows;
         else
-            guesser->kernel->add_region(guesser->weights, &(Vector){0}, rows, count, &note->fixed);
+            guesser->kernel->add_region(guesser->weights, rows, NULL, 0, &note->fixed);
     }
+    memset(land.untouched, 0, land.regions);
+    note->lives = land_lives(&land);
     return skeleton->note = note;
 }
 
@@ -95,23 +132,18 @@ static void set_ease(Estimate *estimate, const int16_t *logits, unsigned parity,
     }
 }
 
-void guess_prefetch(const Skeleton *skeleton) {
+static Verdict *verdict_place(const Guesser *guesser, uint64_t hash) {
+    return &guesser->recall->lands[hash >> 8 & (LANDS_RECALLED - 1)];
+}
+
+void guess_prefetch(const Guesser *guesser, uint64_t hash, const Skeleton *skeleton) {
+    __builtin_prefetch(verdict_place(guesser, hash));
     size_t size = skeleton->note ? sizeof(Note) + skeleton->slots * sizeof(Slot) : 0;
     for (size_t at = 0; at < size; at += 64)
         __builtin_prefetch((const uint8_t *)skeleton->note + at);
 }
 
-Estimate guess_land(const Guesser *guesser, Key land, Skeleton *skeleton) {
-    if (!skeleton || !skeleton->note) {
-        if (!skeletons_reserve(guesser->skeletons, 0) || !skeleton)
-            skeleton = skeletons_of_key(guesser->skeletons, land);
-    }
-    bool shadowed = guesser->shadows && skeleton->slots;
-    Label shadow = shadowed ? shadow_label(land, skeleton->slots) : (Label){0};
-    uint64_t hash = label_hash(&shadow);
-    if (shadowed)
-        table_prefetch(guesser->shadows, hash);
-
+static void judge(const Guesser *guesser, Key land, Skeleton *skeleton, Verdict *verdict) {
     const Note *note = skeleton->note ? skeleton->note : note_skeleton(guesser, land, skeleton);
     const uint8_t *counts = land.bytes + skeleton->size;
     float moves = note->moves;
@@ -122,15 +154,38 @@ Estimate guess_land(const Guesser *guesser, Key land, Skeleton *skeleton) {
         lives += 3U * counts[s];
         most = counts[s] > most ? counts[s] : most;
     }
-    int16_t outputs[NET_OUTPUTS] = {0};
     if (guesser->weights)
-        run_net(guesser, note, counts, skeleton->slots, outputs);
-    Estimate estimate;
-    Fact shadow_fact = shadowed ? table_get(guesser->shadows, &shadow, hash) : (Fact){0};
-    set_chances(&estimate, outputs, lives & 1, shadow_fact);
-    set_ease(&estimate, outputs + GUESSES, lives & 1, shadow_fact);
-    estimate.size =
+        run_net(guesser, note, counts, skeleton->slots, verdict->outputs);
+    verdict->parity = lives & 1;
+    verdict->size =
         rough_exp2(MOVES_POWER * rough_log2(moves + 1) + LIVES_POWER * rough_log2((float)lives) +
                    rough_log2(1 + (float)most / CROWD));
+}
+
+Estimate guess_land(const Guesser *guesser, Key land, uint64_t hash, Skeleton *skeleton) {
+    Verdict *verdict = verdict_place(guesser, hash);
+    bool recalled = verdict->hash == hash && verdict->size > 0 && verdict->slots < land.size;
+    if (!recalled) {
+        if ((!skeleton || !skeleton->note) &&
+            (!skeletons_reserve(guesser->skeletons, 0) || !skeleton))
+            skeleton = skeletons_of_key(guesser->skeletons, land);
+        *verdict = (Verdict){.hash = hash, .slots = skeleton->slots};
+    }
+    bool shadowed = guesser->shadows && verdict->slots;
+    Label label = shadowed ? shadow_label(land, verdict->slots) : (Label){0};
+    uint64_t shadow_hash = label_hash(&label);
+    if (shadowed)
+        table_prefetch(guesser->shadows, shadow_hash);
+    if (!recalled)
+        judge(guesser, land, skeleton, verdict);
+    Fact shadow = shadowed ? table_get(guesser->shadows, &label, shadow_hash) : (Fact){0};
+    Estimate estimate = {.size = verdict->size};
+    set_chances(&estimate, verdict->outputs, verdict->parity, shadow);
+    set_ease(&estimate, verdict->outputs + GUESSES, verdict->parity, shadow);
     return estimate;
+}
+
+Estimate guess_key(const Guesser *guesser, Key land) {
+    Label label = label_of(land);
+    return guess_land(guesser, land, label_hash(&label), NULL);
 }

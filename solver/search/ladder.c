@@ -18,7 +18,7 @@ static void add_rung(Ladder *ladder, Position rung) {
 static void add_starts(Ladder *ladder, unsigned spots) {
     for (unsigned n = 5; n < spots; n++) {
         bool hard = n > 14 && n % SHADOW_PERIOD == 3;
-        if ((spots - n) % SHADOW_PERIOD == 0 || (!hard && n <= LADDER_SHARE * (float)spots))
+        if ((spots - n) % SHADOW_PERIOD == 0 || (!hard && (float)n <= LADDER_SHARE * (float)spots))
             add_rung(ladder, position_start(n));
     }
 }

@@ -1,5 +1,7 @@
 #include "search/looks.h"
 
+#include <stdlib.h>
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -11,13 +13,17 @@ enum { MEMORY_MAX = 16 << 20 };
 
 Looks looks_create(const Weights *weights, Skeletons *skeletons, Grove *grove, size_t memory) {
     size_t count = 1 + (memory < MEMORY_MAX ? memory : MEMORY_MAX) / sizeof(Look);
-    return (Looks){.guesser = {.weights = weights, .kernel = net_kernel(0), .skeletons = skeletons},
+    return (Looks){.guesser = {.weights = weights,
+                               .kernel = net_kernel(0),
+                               .skeletons = skeletons,
+                               .recall = recall_create()},
                    .grove = grove,
                    .items = alloc_map(count * sizeof(Look)),
                    .count = count};
 }
 
 void looks_destroy(Looks *looks) {
+    free(looks->guesser.recall);
     alloc_unmap(looks->items, looks->count * sizeof(Look));
 }
 
@@ -54,7 +60,7 @@ static void look_at_land(Looks *looks, const Summand *summand, Look *look) {
     }
     look->lives = (uint16_t)summand->lives;
     look->parity = summand->lives & 1;
-    Estimate normal = guess_land(&looks->guesser, summand->key, NULL);
+    Estimate normal = guess_key(&looks->guesser, summand->key);
     for (unsigned k = 0; k < GUESSES; k++)
         look->normal[(k ^ look->parity) % LOOK_NIMBERS] += (float)normal.chance[k] / CHANCE_SURE;
 }

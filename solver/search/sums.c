@@ -56,6 +56,7 @@ typedef struct {
 static void destroy(Expander *expander) {
     Sums *sums = (Sums *)expander;
     mover_destroy(sums->mover);
+    free(sums->guesser.recall);
     free(sums->drafts);
     free(sums->long_keys);
     free(sums->seen);
@@ -64,7 +65,7 @@ static void destroy(Expander *expander) {
 
 static Estimate estimate(Expander *expander, Key key) {
     Sums *sums = (Sums *)expander;
-    return guess_land(&sums->guesser, key, NULL);
+    return guess_key(&sums->guesser, key);
 }
 
 static void note(Expander *expander, Key key, Fact fact) {
@@ -207,7 +208,7 @@ static void fill_node(Sums *sums, Node *node, uint64_t era) {
     if (sums->long_size)
         memcpy(long_keys, sums->long_keys, sums->long_size);
     for (size_t i = 0; i < node->count && sums->guesser.skeletons->era == era; i++)
-        guess_prefetch(sums->drafts[i].skeleton);
+        guess_prefetch(&sums->guesser, sums->drafts[i].hash, sums->drafts[i].skeleton);
     for (size_t i = 0; i < node->count; i++) {
         const Draft *draft = &sums->drafts[i];
         Part *part = &node->parts[i];
@@ -219,7 +220,8 @@ static void fill_node(Sums *sums, Node *node, uint64_t era) {
                        .heap = draft->heap,
                        .long_key = draft->size < LABEL_SIZE ? NULL : long_keys + draft->long_key};
         bool alive = sums->guesser.skeletons->era == era;
-        part->estimate = guess_land(&sums->guesser, part_key(part), alive ? draft->skeleton : NULL);
+        part->estimate =
+            guess_land(&sums->guesser, part_key(part), part->hash, alive ? draft->skeleton : NULL);
     }
     for (size_t i = 0; i < node->count; i += node->parts[i].parts)
         sort_child(&node->parts[i]);
@@ -265,7 +267,8 @@ Expander *sums_create(const SearchSetup *setup, Table *table, size_t memory) {
     sums->guesser = (Guesser){.weights = setup->weights ? setup->weights : weights_builtin(),
                               .kernel = net_kernel(0),
                               .shadows = setup->without & TECHNIQUE_SHADOW ? NULL : table,
-                              .skeletons = mover_skeletons(sums->mover)};
+                              .skeletons = mover_skeletons(sums->mover),
+                              .recall = recall_create()};
     if (setup->without & TECHNIQUE_NET)
         sums->guesser.weights = NULL;
     for (unsigned i = 0; setup->without & TECHNIQUE_VECTORS && net_kernel(i); i++)

@@ -73,9 +73,9 @@ static void random_weights_give_the_same_answers(void **state) {
 
 static void no_technique_decides_an_answer(void **state) {
     (void)state;
-    assert_same_nimbers(
-        (SearchSetup){.without = TECHNIQUE_NET | TECHNIQUE_SHADOW | TECHNIQUE_LADDER | TECHNIQUE_LAZY},
-        UINT64_MAX);
+    assert_same_nimbers((SearchSetup){.without = TECHNIQUE_NET | TECHNIQUE_SHADOW |
+                                                 TECHNIQUE_LADDER | TECHNIQUE_LAZY},
+                        UINT64_MAX);
 }
 
 static void a_search_can_stop_after_every_expansion(void **state) {
