@@ -298,7 +298,7 @@ VECTORIZED static float learn(Model *model, const Lesson *lesson, const uint16_t
     for (unsigned r = 0; r < lesson->regions; r++, row++) {
         float gradient[NET_WIDTH];
         for (unsigned j = 0; j < NET_WIDTH; j++)
-            gradient[j] = (regions[r][j] > 0) & (regions[r][j] < CLAMP) ? gradients[0][j] : 0;
+            gradient[j] = ((regions[r][j] > 0) & (regions[r][j] < CLAMP)) ? gradients[0][j] : 0;
         for (; *row != LESSON_REGION_END; row++)
             step_row(model, *row, gradient, square, pace);
     }

@@ -115,7 +115,8 @@ static void prove(Rig *rig, Couple couple) {
 }
 
 static void prove_all(size_t tree_memory, size_t children_limit) {
-    static const char *const LANDS[] = {"0*3", "0*4", "0*5", "0*2.AB|0*2.AB", "0*2.A|0.1.A"};
+    static const char *const LANDS[] = {"0*3",         "0*4", "0*5",        "0*2.AB|0*2.AB",
+                                        "0*2.A|0.1.A", "0*6", "0*2.A|0*3.A"};
     Rig *rig = calloc(1, sizeof *rig);
     rig->random = tree_memory + children_limit;
     rig->children_limit = children_limit;

@@ -128,7 +128,7 @@ static void damaged_weights_are_refused(void **state) {
     Error error;
     Weights *weights = weights_load(weights_builtin(), sizeof(Weights), &error);
     assert_non_null(weights);
-    assert_true(sizeof(Weights) <= 2000000);
+    assert_in_range(sizeof(Weights), 1, 2000000);
     assert_null(weights_load(weights, sizeof *weights - 1, &error));
     weights->last[7] ^= 1;
     assert_null(weights_load(weights, sizeof *weights, &error));
