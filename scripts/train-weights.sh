@@ -24,7 +24,6 @@ ROUNDS=(
     "warm 1-32,34,35,37,38,40  1000000   warm early   200   20-34 40000"
     "cold 1-32,34,35,37,38,40  600000    warm split   1200  18-28 250000"
     "cold 1-32,34,35,37,38,40  300000    cold split   1200  12-28 150000"
-    "cold 1-20                 40000     cold early   900   11-20 8000"
 )
 
 # Status 75 only says that some target was given up.

@@ -8,8 +8,9 @@
 /* A pinned fact that the table has forgotten goes back as if it had cost this much. */
 enum { PIN_COST = 48 };
 
-/* Alone, a long step is searched in slices, to show how far it is between them. */
-enum { SLICE = 100000 };
+/* Alone, a long step is searched in slices, to show how far it is between them. Each new slice
+ * chooses again from the root, with none of the patience of the last, so they are long. */
+enum { SLICE = 1000000 };
 
 static uint64_t expansions(const Cluster *cluster) {
     return search_expansions(cluster->search) +
