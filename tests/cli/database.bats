@@ -170,9 +170,10 @@ bound() {
     large_spr large.spr 10000
     expect 0 unshare -Urm env TMPDIR="$PWD" bash -c '
         mount -t tmpfs -o size=200k none disk && sprouts import small.spr --db disk/db || exit
-        size=$(stat -c %s disk/db/data.mdb)
         sprouts import large.spr --db disk/db; statuses=$?
-        truncate -s "$size" disk/db/data.mdb && cat /dev/zero >disk/filler
+        sprouts query 2 --db disk/db && sprouts status --check --db disk/db >&2 || exit
+        # The failed import left spare pages in the file, so the rest needs a new one.
+        rm -r disk/db && sprouts import small.spr --db disk/db && cat /dev/zero >disk/filler
         sprouts solve 7 --db disk/db --quiet; statuses+=" $?"
         sprouts import small.spr --db disk/new; statuses+=" $?"
         sprouts snapshot --db disk/db --out disk/copy; statuses+=" $?"
