@@ -68,7 +68,7 @@ report() {
 }
 
 bench_workers() {
-    local target=${WORKERS_TARGET:-53} one two
+    local target=${WORKERS_TARGET:-47} one two
     one=$(solve 1 "$target")
     two=$(solve 1 "$target" --jobs 2)
     report "$target, one process" <<<"$one"
@@ -88,7 +88,7 @@ set terminal svg size 720,400 font "sans,13" background "white"
 set output "${PLOT:-cost.svg}"
 set logscale y
 set grid
-set key left top
+set key right bottom
 set xlabel "spots"
 set ylabel "CPU seconds from nothing, ladder included"
 plot for [k=0:5] "< awk '\$1 % 6 == ".k."' $scratch/starts" with linespoints pointtype 7 \
