@@ -99,7 +99,7 @@ EOF
 bench_techniques() {
     local technique
     for technique in nothing net shadow ladder lazy vectors; do
-        echo "without $technique: $("$sprouts" bench "${TECHNIQUES_TARGET:-35}" \
+        echo "without $technique: $("$sprouts" bench "${TECHNIQUES_TARGET:-29}" \
             --without "$technique" --budget "${BUDGET:-1000000}" --quiet)"
     done
 }

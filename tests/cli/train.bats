@@ -61,3 +61,9 @@ expansions() {
     assert_json '[.expansions, .open]' '[350,7]'
     [ ! -e sprouts.db ]
 }
+
+@test "weights of format version 1 still load" {
+    gunzip <"$ROOT/tests/data/weights-1.gz" >old.weights
+    expect 0 sprouts solve 5-6 --weights old.weights --json
+    assert_json .outcome "win loss"
+}
