@@ -51,7 +51,7 @@ static void link_regions(Survey *survey, unsigned regions) {
         const uint16_t *sides = survey->pivots[i];
         unsigned a = links_root(survey->land, sides[0]);
         unsigned b = links_root(survey->land, sides[1]);
-        b = (survey->lives[sides[0]] < 2) | (survey->lives[sides[1]] < 2) ? a : b;
+        b = ((survey->lives[sides[0]] < 2) | (survey->lives[sides[1]] < 2)) ? a : b;
         survey->land[a > b ? a : b] = (uint16_t)(a > b ? b : a);
     }
     /* Parents come first, so one pass takes each region to its root. */
