@@ -34,8 +34,8 @@ WARNINGS := -Wall -Wextra -Wconversion
 INCLUDES := -Icommon -Isolver \
     $(foreach package,lmdb libxxhash inih libmicrohttpd jansson,$(call package_cflags,$(package)))
 # One file alone sees MPI's folder, where other headers may hide the C library's.
-%/cluster/transport.o: private INCLUDES += $(MPI_CFLAGS)
-tidy/%/cluster/transport.c: private INCLUDES += $(MPI_CFLAGS)
+%/transport.o: private INCLUDES += $(MPI_CFLAGS)
+tidy/%/transport.c: private INCLUDES += $(MPI_CFLAGS)
 
 CLANG := $(findstring clang,$(shell $(CC) --version 2>&1))
 # clang exports the resolver of a static function with target_clones, so two of one name would clash.
@@ -49,16 +49,16 @@ FLAGS_plain := -O2 -Werror
 FLAGS_sanitize := -O1 -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \
     -fno-omit-frame-pointer
 
+SOURCE_FILES := $(sort $(shell find common solver -name '*.[ch]' -o -name '*.def'))
 CHECK_SOURCES := $(wildcard solver/check/*.c)
 PLAY_SOURCES := $(wildcard solver/play/*.c)
-SOLVER_SOURCES := $(filter-out $(CHECK_SOURCES) $(PLAY_SOURCES), \
-    $(sort $(wildcard common/*/*.c solver/*/*.c)))
+SOLVER_FILES := $(filter-out solver/check/% solver/play/%,$(SOURCE_FILES))
+SOLVER_SOURCES := $(filter %.c,$(SOLVER_FILES))
 SUPPORT_SOURCES := $(wildcard tests/unit/support/*.c)
 UNIT_TESTS := $(basename $(notdir $(wildcard tests/unit/test_*.c)))
 
 # The build id is a hash of all that goes into build/sprouts; ranks compare it when they meet.
-ID_FILES := $(sort $(SOLVER_SOURCES) $(filter-out solver/check/% solver/play/%, \
-    $(wildcard common/*/*.h solver/*/*.h common/*/*.def solver/*/*.def configs/default.weights)))
+ID_FILES := $(SOLVER_FILES) configs/default.weights
 BUILD_ID = $(shell cat $(ID_FILES) | sha256sum | cut -c1-12)
 
 # $(call objects,FLAVOUR,SOURCES), and the same without main.c
@@ -86,7 +86,7 @@ build/$1/flags: FORCE
 build/$1/solver/check/%.o: private INCLUDES := -Isolver
 build/$1/common/base/version.o: private EXTRA_FLAGS = -DBUILD_ID='"$$(BUILD_ID)"'
 build/$1/common/base/version.o: $(ID_FILES)
-build/$1/solver/search/builtin.o: $(wildcard configs/default.weights)
+build/$1/solver/search/builtin.o: configs/default.weights
 
 build/$1/libsprouts.a: $(call members,$1,$(SOLVER_SOURCES))
 build/$1/libcheck.a: $(call members,$1,$(CHECK_SOURCES))
@@ -123,4 +123,4 @@ clean:
 
 # A part may bring its own rules, and add prerequisites to `test-parts` and `lint-parts`.
 -include $(wildcard solver/*/*.mk tests/*.mk tests/*/*.mk scripts/*.mk)
--include $(wildcard build/*/*/*/*.d build/*/*/*/*/*.d)
+-include $(shell find build -name '*.d' 2>/dev/null)

@@ -1,6 +1,6 @@
 # Tests and lint.
 
-C_FILES := $(wildcard common/*/*.[ch] solver/*/*.[ch] tests/*/*.[ch] tests/*/*/*.[ch])
+C_FILES := $(filter %.c %.h,$(SOURCE_FILES)) $(wildcard tests/*/*.[ch] tests/*/*/*.[ch])
 SHELL_FILES := $(wildcard .ci/run scripts/*.sh scripts/*.sbatch tests/*/*.bash tests/*/*.bats \
     tests/*/*.sh)
 UNIT_PROGRAMS := $(foreach flavour,plain sanitize,$(addprefix build/$(flavour)/,$(UNIT_TESTS)))

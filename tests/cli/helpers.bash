@@ -7,7 +7,7 @@ bats_require_minimum_version 1.5.0
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 BIN=$(cd "$ROOT" && cd "${BIN:-build}" && pwd)
-REFERENCE=$ROOT/../shared/reference
+REFERENCE=$ROOT/tests/data/reference
 PATH=$BIN:$PATH
 
 common_setup() {

@@ -132,12 +132,12 @@ static void agree_with_reference(const char *path, bool black_white) {
 
 static void normal_nimbers_agree_with_the_reference(void **state) {
     (void)state;
-    agree_with_reference("../shared/reference/nimbers.tsv", false);
+    agree_with_reference("tests/data/reference/nimbers.tsv", false);
 }
 
 static void black_white_nimbers_agree_with_the_reference(void **state) {
     (void)state;
-    agree_with_reference("../shared/reference/black-white.tsv", true);
+    agree_with_reference("tests/data/reference/black-white.tsv", true);
 }
 
 static bool same_text(const char *first, const char *second) {

@@ -179,7 +179,7 @@ PositionSet games_whole(unsigned spots, Rules rules) {
 
 FILE *games_reference(const char *name) {
     char path[256];
-    (void)snprintf(path, sizeof path, "../shared/reference/%s", name);
+    (void)snprintf(path, sizeof path, "tests/data/reference/%s", name);
     FILE *file = fopen(path, "r");
     if (!file)
         skip();
