@@ -2,7 +2,7 @@
 #ifndef SPROUTS_STORE_ENTRY_H
 #define SPROUTS_STORE_ENTRY_H
 
-#include "store/buffer.h"
+#include "store/store.h"
 
 /* Each section is a named database of LMDB. The numbers seed the checksums, so they never change.
  */

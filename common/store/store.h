@@ -5,6 +5,7 @@
 #ifndef SPROUTS_STORE_STORE_H
 #define SPROUTS_STORE_STORE_H
 
+#include "base/bytes.h"
 #include "base/error.h"
 #include "game/answer.h"
 #include "game/fact.h"
@@ -12,11 +13,6 @@
 #include "game/rules.h"
 
 typedef struct Store Store;
-
-typedef struct {
-    const uint8_t *bytes;
-    size_t size;
-} Bytes;
 
 typedef enum {
     STORE_READ,  /* never creates or changes a database; each call sees the latest commit */

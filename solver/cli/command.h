@@ -2,7 +2,7 @@
 #ifndef SPROUTS_CLI_COMMAND_H
 #define SPROUTS_CLI_COMMAND_H
 
-#include "base/options.h"
+#include "options/options.h"
 
 /* Every command accepts these, so that a script can pass the same ones to all. */
 #define COMMAND_COMMON_OPTIONS "db rules config json quiet help version"

@@ -2,8 +2,8 @@
 #ifndef SPROUTS_CLI_GAME_H
 #define SPROUTS_CLI_GAME_H
 
-#include "base/options.h"
 #include "game/replay.h"
+#include "options/options.h"
 
 /* Owns all but `text` until game_free(). */
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef SPROUTS_CLI_LAUNCH_H
 #define SPROUTS_CLI_LAUNCH_H
 
-#include "base/options.h"
 #include "cluster/cluster.h"
+#include "options/options.h"
 
 /* Called by main() for such a command, before it reads options or any file. On a worker rank it
  * serves the master and exits; elsewhere it returns. */

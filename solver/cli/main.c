@@ -9,11 +9,11 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "base/config.h"
 #include "base/version.h"
 #include "cli/command.h"
 #include "cli/help.h"
 #include "cli/launch.h"
+#include "options/config.h"
 
 static void do_nothing(int signal_number) {
     (void)signal_number;

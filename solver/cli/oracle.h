@@ -4,8 +4,8 @@
 #ifndef SPROUTS_CLI_ORACLE_H
 #define SPROUTS_CLI_ORACLE_H
 
-#include "base/options.h"
 #include "game/answer.h"
+#include "options/options.h"
 
 typedef struct Oracle Oracle;
 

@@ -3,8 +3,8 @@
 #ifndef SPROUTS_CLI_PROGRESS_H
 #define SPROUTS_CLI_PROGRESS_H
 
-#include "base/options.h"
 #include "cli/watch.h"
+#include "options/options.h"
 
 typedef struct {
     const Options *options;

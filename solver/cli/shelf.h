@@ -6,7 +6,7 @@
 
 #include <time.h>
 
-#include "base/options.h"
+#include "options/options.h"
 #include "store/store.h"
 
 /* Without --snapshots, it does nothing. */

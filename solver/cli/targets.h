@@ -3,8 +3,8 @@
 #ifndef SPROUTS_CLI_TARGETS_H
 #define SPROUTS_CLI_TARGETS_H
 
-#include "base/options.h"
 #include "game/position.h"
+#include "options/options.h"
 
 enum { TARGETS_MAX = 10000000 };
 

@@ -2,7 +2,7 @@
 #ifndef SPROUTS_CLI_TRANSFER_H
 #define SPROUTS_CLI_TRANSFER_H
 
-#include "base/options.h"
+#include "options/options.h"
 #include "store/exchange.h"
 
 /* Fails unless --out is given; `kind` is "FILE" or "DIR". */

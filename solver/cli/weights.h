@@ -2,7 +2,7 @@
 #ifndef SPROUTS_CLI_WEIGHTS_H
 #define SPROUTS_CLI_WEIGHTS_H
 
-#include "base/options.h"
+#include "options/options.h"
 #include "search/weights.h"
 
 /* Reads the file. The caller frees `*weights`, which is NULL if the option is not given. */

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <signal.h>
 
-#include "base/options.h"
 #include "base/version.h"
+#include "options/options.h"
 #include "play/server.h"
 
 #define ACCEPTED "port db time-limit memory help version"

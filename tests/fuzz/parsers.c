@@ -6,12 +6,12 @@
 #include <string.h>
 
 #include "../unit/support/scratch_file.h"
-#include "base/config.h"
 #include "base/lines.h"
 #include "cli/targets.h"
 #include "game/moves.h"
 #include "game/notation.h"
 #include "game/replay.h"
+#include "options/config.h"
 #include "store/exchange.h"
 
 /* Larger positions have too many moves for a fuzzer's pace. */

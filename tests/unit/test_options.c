@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/config.h"
 #include "game/rules.h"
+#include "options/config.h"
 #include "support/scratch_file.h"
 
 typedef struct {

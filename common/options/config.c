@@ -1,4 +1,4 @@
-#include "base/config.h"
+#include "options/config.h"
 
 #include <ctype.h>
 #include <ini.h>

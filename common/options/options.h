@@ -1,6 +1,6 @@
 /* The options of all commands, from the one table in options.def. */
-#ifndef SPROUTS_BASE_OPTIONS_H
-#define SPROUTS_BASE_OPTIONS_H
+#ifndef SPROUTS_OPTIONS_OPTIONS_H
+#define SPROUTS_OPTIONS_OPTIONS_H
 
 #include <stdint.h>
 #include <stdio.h>
@@ -36,14 +36,14 @@ typedef enum { FROM_DEFAULT, FROM_CONFIG, FROM_COMMAND_LINE } OptionSource;
 
 typedef enum {
 #define OPTION(field, ...) OPTION_##field,
-#include "base/options.def"
+#include "options/options.def"
 #undef OPTION
     OPTIONS_COUNT
 } OptionId;
 
 typedef struct {
 #define OPTION(field, name, kind, ...) OPTION_TYPE_##kind field;
-#include "base/options.def"
+#include "options/options.def"
 #undef OPTION
     OptionSource source[OPTIONS_COUNT]; /* `source[OPTION_port]` is 0 unless the user set it */
     TextList arguments;                 /* the words that are no options */

@@ -1,4 +1,4 @@
-#include "base/options.h"
+#include "options/options.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -12,7 +12,7 @@
 const OptionRow OPTION_ROWS[OPTIONS_COUNT] = {
 #define OPTION(field, name, kind, value_name, initial, least, most, help)                          \
     {name, KIND_##kind, value_name, initial, least, most, help, offsetof(Options, field)},
-#include "base/options.def"
+#include "options/options.def"
 #undef OPTION
 };
 

@@ -1,8 +1,8 @@
 /* Config files: INI files whose names are those of the options. */
-#ifndef SPROUTS_BASE_CONFIG_H
-#define SPROUTS_BASE_CONFIG_H
+#ifndef SPROUTS_OPTIONS_CONFIG_H
+#define SPROUTS_OPTIONS_CONFIG_H
 
-#include "base/options.h"
+#include "options/options.h"
 
 /* Reads the file that --config names, if any; options from the command line win. One file serves
  * all commands, so options that are not in `accepted` are checked and passed over, as are those

@@ -1,9 +1,17 @@
-/* Bytes that grow. A zeroed Buffer is empty; its owner frees `bytes`. */
-#ifndef SPROUTS_STORE_BUFFER_H
-#define SPROUTS_STORE_BUFFER_H
+/* Bytes, a view of memory that something else owns, and Buffer, bytes that grow. A zeroed Buffer is
+ * empty; its owner frees `bytes`. */
+#ifndef SPROUTS_BASE_BYTES_H
+#define SPROUTS_BASE_BYTES_H
+
+#include <stdint.h>
+#include <string.h>
 
 #include "base/alloc.h"
-#include "store/store.h"
+
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+} Bytes;
 
 typedef struct {
     uint8_t *bytes;
