@@ -1,6 +1,6 @@
 #include "game/answer.h"
 
-#include "game/misere.h"
+#include "game/misere/misere.h"
 
 /* Equal lands cancel and known nimbers add up. One land may stay open: the sum is still a win if
  * that land's nimber is known not to be the others'. */
@@ -30,7 +30,7 @@ static Answer answer_whole(const Position *position, Rules rules, FactLookup *lo
     if (!position->count)
         return (Answer){OUTCOME_WIN, -1};
     Misere *misere = misere_create(rules, MISERE_MEMORY);
-    Whole whole = misere_whole(misere, position);
+    MisereSum whole = misere_sum(misere, position);
     Answer answer = {fact_outcome(lookup(context, whole.key), whole.odd), -1};
     misere_destroy(misere);
     return answer;

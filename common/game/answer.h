@@ -2,9 +2,9 @@
 #ifndef SPROUTS_GAME_ANSWER_H
 #define SPROUTS_GAME_ANSWER_H
 
-#include "game/fact.h"
-#include "game/position.h"
-#include "game/rules.h"
+#include "game/position/fact.h"
+#include "game/position/position.h"
+#include "game/position/rules.h"
 
 typedef struct {
     Outcome outcome;

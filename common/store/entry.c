@@ -1,6 +1,6 @@
 #include "store/entry.h"
 
-#include "game/notation.h"
+#include "game/position/notation.h"
 
 enum { EXACT_BIT = 0x80, COST_BITS = 0x7F };
 

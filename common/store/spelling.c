@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "game/links.h"
+#include "game/position/links.h"
 
 /* A symbol is its kind plus a name. More untouched spots come before fewer. */
 typedef uint16_t Symbol;

@@ -2,7 +2,7 @@
 #ifndef SPROUTS_STORE_SPELLING_H
 #define SPROUTS_STORE_SPELLING_H
 
-#include "game/land.h"
+#include "game/position/land.h"
 
 /* Rotates, mirrors and reorders a land towards its least text, in the peers' order of symbols. It
  * stays the same land. Their form is not exact, so no one spelling is always theirs. */

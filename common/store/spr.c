@@ -7,8 +7,8 @@
 #include "base/lines.h"
 #include "base/units.h"
 #include "base/words.h"
-#include "game/moves.h"
-#include "game/notation.h"
+#include "game/movegen/moves.h"
+#include "game/position/notation.h"
 #include "store/intake.h"
 #include "store/spelling.h"
 
@@ -36,14 +36,14 @@ static bool note_opening(void *context, const Move *move, const Key *lands, size
 }
 
 static void list_openings(Import *import) {
-    Mover *mover = mover_create(RULES_NORMAL, MOVER_BYTES);
+    Movegen *movegen = movegen_create(RULES_NORMAL, MOVER_BYTES);
     for (unsigned spots = 1; spots <= SPOTS_MAX; spots++) {
         Position start = position_start(spots);
         import->start = start.lands[0];
-        mover_visit(mover, import->start, note_opening, import);
+        movegen_visit(movegen, import->start, note_opening, import);
         position_free(&start);
     }
-    mover_destroy(mover);
+    movegen_destroy(movegen);
     batch_sort(&import->openings);
 }
 

@@ -8,9 +8,9 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "game/answer.h"
-#include "game/fact.h"
-#include "game/key.h"
-#include "game/rules.h"
+#include "game/position/fact.h"
+#include "game/position/key.h"
+#include "game/position/rules.h"
 
 typedef struct Store Store;
 

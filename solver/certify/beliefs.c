@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "game/notation.h"
+#include "game/position/notation.h"
 
 Beliefs beliefs_create(const CertifySetup *setup, Graph *graph, Error *error) {
     Beliefs beliefs = {.setup = setup, .graph = graph, .error = error};

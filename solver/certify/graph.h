@@ -4,8 +4,8 @@
 #ifndef SPROUTS_CERTIFY_GRAPH_H
 #define SPROUTS_CERTIFY_GRAPH_H
 
-#include "game/fact.h"
-#include "game/moves.h"
+#include "game/movegen/moves.h"
+#include "game/position/fact.h"
 
 typedef struct Node Node;
 typedef struct Goal Goal;

@@ -1,6 +1,6 @@
 #include "certify/hearsay.h"
 
-#include "game/notation.h"
+#include "game/position/notation.h"
 
 /* Past so many expansions a gap goes to the setup's stronger search. */
 enum { GLANCE = 2000, BYTES_PER_FACT = 160 };

@@ -6,8 +6,8 @@
 #include "certify/certified.h"
 #include "certify/hearsay.h"
 #include "certify/misere_trees.h"
-#include "game/misere.h"
-#include "game/notation.h"
+#include "game/misere/misere.h"
+#include "game/position/notation.h"
 
 enum { EXPANSIONS_A_POLL = 64, EXACT = 4 };
 
@@ -38,7 +38,7 @@ static void record(Prover *prover, Couple couple, bool loss) {
                          : (Fact){.excluded = 1U << couple.heap});
 }
 
-static void visit(Prover *prover, Key key, WholeVisitor *visitor, void *context) {
+static void visit(Prover *prover, Key key, MisereVisitor *visitor, void *context) {
     (void)misere_visit(prover->misere, key, false, visitor, context);
     if (++prover->hearsay.counts.expansions % EXPANSIONS_A_POLL == 0)
         (void)hearsay_poll(&prover->hearsay);
@@ -51,7 +51,7 @@ static void write_sum(Prover *prover, Key key) {
         if (summand.lives)
             notation_write_key(summand.key, text);
         else
-            (void)sprintf(text, "t%u", grove_tree(&prover->trees.grove, summand.key));
+            (void)sprintf(text, "t%u", rct_cache_tree(&prover->trees.rct_cache, summand.key));
         (void)fprintf(prover->out, "%s%s", plus, text);
     }
 }
@@ -67,7 +67,7 @@ typedef struct {
     unsigned cost; /* of the believed loss, where that alone is listed */
 } Children;
 
-static void add_child(Children *children, const WholeMove *move) {
+static void add_child(Children *children, const MisereMove *move) {
     Key key = move->child.key;
     key.bytes = memcpy(alloc_resize(NULL, key.size, 1), key.bytes, key.size);
     children->items =
@@ -80,13 +80,13 @@ static void clear_children(Children *children) {
         free((void *)children->items[--children->count].key.bytes);
 }
 
-static bool list_child(void *context, const WholeMove *move) {
+static bool list_child(void *context, const MisereMove *move) {
     add_child(context, move);
     return true;
 }
 
 /* Keeps the believed loss that adds least to the proof: one that is in it, or the cheapest. */
-static bool weigh_child(void *context, const WholeMove *move) {
+static bool weigh_child(void *context, const MisereMove *move) {
     Children *children = context;
     Couple child = {move->child.key, children->parent.heap ^ move->child.odd};
     Fact fact = hearsay_fact(&children->prover->hearsay, child.key);
@@ -102,7 +102,7 @@ static bool weigh_child(void *context, const WholeMove *move) {
 
 /* ---- Lines ---- */
 
-static bool name_lands(void *context, const WholeMove *move) {
+static bool name_lands(void *context, const MisereMove *move) {
     Prover *prover = context;
     if (move->result)
         tree_lines_add(&prover->trees, move->result->lands, move->result->count);
@@ -121,7 +121,7 @@ typedef struct {
     Couple parent, child;
 } Hint;
 
-static bool write_hint(void *context, const WholeMove *move) {
+static bool write_hint(void *context, const MisereMove *move) {
     const Hint *hint = context;
     Prover *prover = hint->prover;
     if ((hint->parent.heap ^ move->child.odd) != hint->child.heap ||
@@ -129,9 +129,9 @@ static bool write_hint(void *context, const WholeMove *move) {
         return true;
     (void)fprintf(prover->out, " %u %u:", hint->parent.heap, move->summand);
     if (!move->result) {
-        Key code = grove_code(misere_grove(prover->misere), move->option);
+        Key code = rct_cache_code(misere_rct_cache(prover->misere), move->option);
         (void)fprintf(prover->out, "t%u\n",
-                      grove_tree(&prover->trees.grove, code) ^ move->child.odd);
+                      rct_cache_tree(&prover->trees.rct_cache, code) ^ move->child.odd);
         return false;
     }
     Key rest = hint->parent.key;
@@ -212,9 +212,9 @@ static bool lone_value(Prover *prover, Key key, unsigned *value) {
     Key rest = key;
     if (summands_take(&rest, &summand) && (summand.lives || rest.size))
         return false;
-    Grove *grove = misere_grove(prover->misere);
-    Tree tree = grove_tree(grove, key);
-    *value = grove->forest.trunks[tree].value;
+    RctCache *rct_cache = misere_rct_cache(prover->misere);
+    RctId tree = rct_cache_tree(rct_cache, key);
+    *value = rct_cache->pool.nodes[tree].value;
     return true;
 }
 
@@ -258,7 +258,7 @@ char *misere_proof(const CertifySetup *setup, const Position *target, Answer *an
     hearsay_init(&prover.hearsay, setup, error);
 
     uint8_t bytes[KEY_SIZE_MAX];
-    Whole whole = misere_whole(prover.misere, target);
+    MisereSum whole = misere_sum(prover.misere, target);
     Key key = {memcpy(bytes, whole.key.bytes, whole.key.size), whole.key.size};
     *answer = (Answer){is_loss(&prover, (Couple){key, whole.odd}) ? OUTCOME_LOSS : OUTCOME_WIN, -1};
     tree_lines_add(&prover.trees, target->lands, target->count);

@@ -5,11 +5,11 @@
 
 #include <stdio.h>
 
-#include "game/grove.h"
+#include "game/misere/rct_cache.h"
 
 typedef struct {
-    Grove grove; /* never trimmed: its numbers are the certificate's */
-    Mover *mover;
+    RctCache rct_cache; /* never trimmed: its numbers are the certificate's */
+    Movegen *movegen;
     Dictionary lands, sums; /* those with a line, and their trees */
     uint32_t *places;       /* of the lands, in the order in which they came */
     size_t count, capacity;

@@ -12,7 +12,7 @@ typedef struct {
     Beliefs *beliefs;
     Graph *graph;
     Gaps gaps;
-    Mover *mover;
+    Movegen *movegen;
 } Prover;
 
 typedef struct {
@@ -54,7 +54,7 @@ typedef struct {
 
 static void expand(Expansion *expansion, const Node *node, MoveVisitor *visit) {
     Beliefs *beliefs = expansion->prover->beliefs;
-    mover_visit(expansion->prover->mover, node->key, visit, expansion);
+    movegen_visit(expansion->prover->movegen, node->key, visit, expansion);
     if (++beliefs->counts.expansions % EXPANSIONS_A_POLL == 0)
         beliefs_poll(beliefs);
 }
@@ -288,7 +288,7 @@ Answer prove_position(Beliefs *beliefs, const Position *target, bool nimber, Goa
     Prover prover = {.beliefs = beliefs,
                      .graph = beliefs->graph,
                      .gaps = {.beliefs = beliefs},
-                     .mover = mover_create(setup->rules, setup->memory / 5)};
+                     .movegen = movegen_create(setup->rules, setup->memory / 5)};
     Goals lands = {0};
     Goals needs = {0};
     push_lands(&prover, &lands, target->lands, target->count);
@@ -304,6 +304,6 @@ Answer prove_position(Beliefs *beliefs, const Position *target, bool nimber, Goa
     free(lands.items);
     free(needs.items);
     gaps_free(&prover.gaps);
-    mover_destroy(prover.mover);
+    movegen_destroy(prover.movegen);
     return answer;
 }

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "certify/certified.h"
-#include "game/notation.h"
+#include "game/position/notation.h"
 
 enum { FORMAT_VERSION = 1 };
 

@@ -4,13 +4,13 @@
 #include "base/alloc.h"
 #include "cli/help.h"
 #include "cli/output.h"
-#include "game/counting.h"
-#include "game/moves.h"
-#include "game/replay.h"
+#include "game/analysis/game_counts.h"
+#include "game/movegen/moves.h"
+#include "game/record/replay.h"
 
 typedef struct {
     unsigned spots;
-    Counting counting;
+    GameCounts counting;
     bool searched;            /* `distinct_openings` is a count of canonical forms */
     char *shortest, *longest; /* example games, or NULL */
     const char *winner;       /* "first" or "second" where the length decides it, else NULL */
@@ -29,14 +29,14 @@ static unsigned search_openings(const Position *start) {
 static void add_examples(Facts *facts, Rules rules) {
     unsigned spots = facts->spots;
     DrawingMove *moves = alloc_zeroed(3 * spots, sizeof *moves);
-    facts->shortest = replay_write(spots, rules, moves, counting_shortest_game(spots, moves));
-    facts->longest = replay_write(spots, rules, moves, counting_longest_game(spots, moves));
+    facts->shortest = replay_write(spots, rules, moves, game_counts_shortest_game(spots, moves));
+    facts->longest = replay_write(spots, rules, moves, game_counts_longest_game(spots, moves));
     free(moves);
 }
 
 static Facts facts_gather(const Target *target, const Options *options, bool with_examples) {
     unsigned spots = target->spots;
-    Facts facts = {.spots = spots, .counting = counting_facts(options->variant, spots)};
+    Facts facts = {.spots = spots, .counting = game_counts(options->variant, spots)};
     if (options->variant == VARIANT_STANDARD) {
         if (with_examples)
             add_examples(&facts, options->rules);
@@ -54,7 +54,7 @@ static const char *openings_basis(const Facts *facts) {
 }
 
 static void print_json(const Facts *facts, Rules rules) {
-    const Counting *counting = &facts->counting;
+    const GameCounts *counting = &facts->counting;
     Jsonl json = jsonl_begin(stdout);
     jsonl_count(&json, "spots", facts->spots);
     jsonl_string(&json, "variant", counting->name);
@@ -77,7 +77,7 @@ static void print_json(const Facts *facts, Rules rules) {
     jsonl_end(&json);
 }
 
-static void print_reasons(const Counting *counting) {
+static void print_reasons(const GameCounts *counting) {
     help_print_paragraphs(counting->openings_reason, stdout);
     help_print_paragraphs(counting->length_reason, stdout);
 }
@@ -92,7 +92,7 @@ static void print_length(const char *label, int moves, const char *example) {
 }
 
 static void print_one(const Facts *facts, const Target *target) {
-    const Counting *counting = &facts->counting;
+    const GameCounts *counting = &facts->counting;
     output_name(stdout, target);
     (void)printf(", %s game\n", counting->name);
     (void)printf("  %-18s%u (theorem)\n", "opening moves", counting->openings);
@@ -106,7 +106,7 @@ static void print_one(const Facts *facts, const Target *target) {
 }
 
 static void print_row(const Facts *facts, bool first) {
-    const Counting *counting = &facts->counting;
+    const GameCounts *counting = &facts->counting;
     if (first) {
         (void)printf("spots  opening moves  really different  shortest game  longest game%s\n",
                      facts->winner ? "     winner" : "");

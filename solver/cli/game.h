@@ -2,14 +2,14 @@
 #ifndef SPROUTS_CLI_GAME_H
 #define SPROUTS_CLI_GAME_H
 
-#include "game/replay.h"
+#include "game/record/replay.h"
 #include "options/options.h"
 
 /* Owns all but `text` until game_free(). */
 typedef struct {
     const char *text;
     Rules rules; /* misere by the record's sign; the rest by --rules */
-    Record record;
+    GameRecord record;
     Replay replay;
 } Game;
 

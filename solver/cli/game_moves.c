@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "game/drawing_moves.h"
-#include "game/drawing_position.h"
+#include "game/drawing/drawing_moves.h"
+#include "game/drawing/drawing_position.h"
 
 typedef struct {
     const Drawing *drawings; /* all that the record allows; the moves are those of the first */
@@ -63,7 +63,7 @@ static void make_distinct(NamedMoves *moves) {
 }
 
 bool game_moves_list(const Game *game, size_t played, NamedMoves *moves) {
-    Record beginning = game->record;
+    GameRecord beginning = game->record;
     Replay replay;
     Error error;
     beginning.count = played;

@@ -4,7 +4,7 @@
 
 #include "cli/game_moves.h"
 #include "cli/output.h"
-#include "game/notation.h"
+#include "game/position/notation.h"
 
 static const char *const PLAYERS[] = {NULL, "first", "second"};
 

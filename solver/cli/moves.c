@@ -7,8 +7,8 @@
 #include "cli/launch.h"
 #include "cli/oracle.h"
 #include "cli/output.h"
-#include "game/moves.h"
-#include "game/notation.h"
+#include "game/movegen/moves.h"
+#include "game/position/notation.h"
 
 enum { MOVES_MAX = 1000000 };
 

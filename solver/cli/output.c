@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "game/notation.h"
+#include "game/position/notation.h"
 
 void output_name(FILE *stream, const Target *target) {
     if (target->spots)

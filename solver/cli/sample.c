@@ -7,7 +7,7 @@
 #include "base/jsonl.h"
 #include "cli/command.h"
 #include "cli/targets.h"
-#include "game/notation.h"
+#include "game/position/notation.h"
 
 static Status run(const Options *options, Error *error) {
     Targets targets;

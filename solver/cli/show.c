@@ -3,10 +3,10 @@
 
 #include "cli/command.h"
 #include "cli/output.h"
-#include "game/census.h"
-#include "game/notation.h"
-#include "game/planar.h"
-#include "game/reach.h"
+#include "game/analysis/planar.h"
+#include "game/analysis/position_stats.h"
+#include "game/analysis/reachability.h"
+#include "game/position/notation.h"
 
 /* One land of a position, as a position that borrows its key. */
 static Position land_alone(const Position *position, size_t index) {
@@ -14,11 +14,11 @@ static Position land_alone(const Position *position, size_t index) {
 }
 
 static void write_fields(Jsonl *json, const Position *position) {
-    Census census = census_take(position, NULL);
+    PositionStats stats = position_stats(position, NULL);
     output_position(json, "position", position);
-    jsonl_count(json, "lives", census.lives);
-    jsonl_count(json, "regions", census.regions);
-    jsonl_count(json, "pivots", census.pivots);
+    jsonl_count(json, "lives", stats.lives);
+    jsonl_count(json, "regions", stats.regions);
+    jsonl_count(json, "pivots", stats.pivots);
 }
 
 static void write_reach(Jsonl *json, const Position *position, const Options *options) {
@@ -60,10 +60,10 @@ static void print_position(const Position *position, bool with_lands) {
     free(text);
     if (with_lands)
         (void)printf("%zu land%s, ", position->count, position->count == 1 ? "" : "s");
-    Census census = census_take(position, NULL);
-    (void)printf("%u region%s, %u lives, %u pivot%s)\n", census.regions,
-                 census.regions == 1 ? "" : "s", census.lives, census.pivots,
-                 census.pivots == 1 ? "" : "s");
+    PositionStats stats = position_stats(position, NULL);
+    (void)printf("%u region%s, %u lives, %u pivot%s)\n", stats.regions,
+                 stats.regions == 1 ? "" : "s", stats.lives, stats.pivots,
+                 stats.pivots == 1 ? "" : "s");
 }
 
 static void print_reach(const Position *position, const Options *options) {

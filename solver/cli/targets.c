@@ -7,8 +7,8 @@
 #include "base/alloc.h"
 #include "base/lines.h"
 #include "base/words.h"
-#include "game/notation.h"
-#include "game/rules.h"
+#include "game/position/notation.h"
+#include "game/position/rules.h"
 
 static const char DIGITS[] = "0123456789";
 static const char BLANKS[] = " \t\r\n";

@@ -3,7 +3,7 @@
 #ifndef SPROUTS_CLI_TARGETS_H
 #define SPROUTS_CLI_TARGETS_H
 
-#include "game/position.h"
+#include "game/position/position.h"
 #include "options/options.h"
 
 enum { TARGETS_MAX = 10000000 };

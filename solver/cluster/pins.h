@@ -2,8 +2,8 @@
 #ifndef SPROUTS_CLUSTER_PINS_H
 #define SPROUTS_CLUSTER_PINS_H
 
-#include "game/fact.h"
-#include "game/key.h"
+#include "game/position/fact.h"
+#include "game/position/key.h"
 
 typedef struct {
     Key key;

@@ -3,8 +3,8 @@
 #ifndef SPROUTS_CLUSTER_WIRE_H
 #define SPROUTS_CLUSTER_WIRE_H
 
-#include "game/fact.h"
-#include "game/key.h"
+#include "game/position/fact.h"
+#include "game/position/key.h"
 
 /* Growing bytes. A zeroed Packer is empty; the owner frees `bytes`. */
 typedef struct {

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "game/drawing_position.h"
-#include "game/notation.h"
-#include "game/replay.h"
+#include "game/drawing/drawing_position.h"
+#include "game/position/notation.h"
+#include "game/record/replay.h"
 #include "play/game.h"
 #include "play/opponent.h"
 
@@ -140,7 +140,7 @@ static json_t *api_analysis(const Question *question, Error *error) {
     return end_thinking(question, answer, error);
 }
 
-static json_t *replay_json(const Record *record, const Replay *replay) {
+static json_t *replay_json(const GameRecord *record, const Replay *replay) {
     json_t *moves = json_array();
     for (size_t i = 0; i < replay->played; i++)
         json_array_append_new(moves, game_move_json(&replay->moves[i]));
@@ -152,7 +152,7 @@ static json_t *replay_json(const Record *record, const Replay *replay) {
 static json_t *api_record(const Question *question, Error *error) {
     const char *text = NULL;
     size_t length = 0;
-    Record record;
+    GameRecord record;
     if (!read_text(question, &text, &length, error) || !record_parse(text, length, &record, error))
         return NULL;
     json_t *answer = NULL;

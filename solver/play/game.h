@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "game/drawing.h"
+#include "game/drawing/drawing.h"
 
 /* More spots than this leave no room to draw. */
 enum { GAME_SPOTS_MAX = 60, GAME_MOVES_MAX = 3 * GAME_SPOTS_MAX };

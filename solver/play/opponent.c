@@ -4,9 +4,9 @@
 
 #include "base/alloc.h"
 #include "base/random.h"
-#include "game/drawing_moves.h"
-#include "game/drawing_position.h"
-#include "game/moves.h"
+#include "game/drawing/drawing_moves.h"
+#include "game/drawing/drawing_position.h"
+#include "game/movegen/moves.h"
 
 enum {
     CHILDREN_MAX = 50000, /* listing more would take seconds */

@@ -2,7 +2,7 @@
 #ifndef SPROUTS_PLAY_OPPONENT_H
 #define SPROUTS_PLAY_OPPONENT_H
 
-#include "game/drawing.h"
+#include "game/drawing/drawing.h"
 #include "play/oracle.h"
 
 /* Picks a move in a drawing that has one, during a turn of `oracle` under `rules`; `seed` decides

@@ -7,7 +7,7 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "game/misere.h"
+#include "game/misere/misere.h"
 #include "search/plan.h"
 
 /* The costliest facts of the database, which save the most search. */
@@ -128,7 +128,7 @@ static Fact look_up(void *context, Key key) {
 Answer oracle_known(Oracle *oracle, const Position *position) {
     if (!oracle->misere || !position->count)
         return answer_position(position, oracle->rules, look_up, oracle);
-    Whole whole = misere_whole(oracle->misere, position);
+    MisereSum whole = misere_sum(oracle->misere, position);
     return (Answer){fact_outcome(look_up(oracle, whole.key), whole.odd), -1};
 }
 
@@ -159,7 +159,7 @@ static double couple_loss_chance(Oracle *oracle, Couple couple) {
 
 double oracle_loss_chance(Oracle *oracle, const Position *position) {
     if (oracle->misere) {
-        Whole whole = misere_whole(oracle->misere, position);
+        MisereSum whole = misere_sum(oracle->misere, position);
         return couple_loss_chance(oracle, (Couple){whole.key, whole.odd});
     }
     const Key *largest = NULL;

@@ -4,7 +4,7 @@
 #ifndef SPROUTS_SEARCH_FEATURES_H
 #define SPROUTS_SEARCH_FEATURES_H
 
-#include "game/links.h"
+#include "game/position/links.h"
 
 enum {
     FEATURES_MAX = 3 * LINKS_MAX + 4 * (LAND_REGIONS_MAX + LAND_SLACK),

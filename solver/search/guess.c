@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "game/pack.h"
+#include "game/position/pack.h"
 #include "search/features.h"
 #include "search/shadow.h"
 #include "search/tuning.h"

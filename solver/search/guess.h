@@ -3,7 +3,7 @@
 #ifndef SPROUTS_SEARCH_GUESS_H
 #define SPROUTS_SEARCH_GUESS_H
 
-#include "game/skeleton.h"
+#include "game/movegen/skeleton.h"
 #include "search/estimate.h"
 #include "search/net.h"
 

@@ -44,7 +44,7 @@ Hunches *hunches_create(const SearchSetup *setup, const Table *table, Misere *mi
     hunches->table = table;
     hunches->shadows = !(setup->without & TECHNIQUE_SHADOW);
     hunches->looks = looks_create(setup->weights ? setup->weights : weights_builtin(),
-                                  misere_skeletons(misere), misere_grove(misere), memory / 2);
+                                  misere_skeletons(misere), misere_rct_cache(misere), memory / 2);
     hunches->pupil = setup->without & TECHNIQUE_NET ? NULL : pupil_create(memory / 2);
     return hunches;
 }

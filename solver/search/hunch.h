@@ -4,7 +4,7 @@
 #ifndef SPROUTS_SEARCH_HUNCH_H
 #define SPROUTS_SEARCH_HUNCH_H
 
-#include "game/misere.h"
+#include "game/misere/misere.h"
 #include "search/estimate.h"
 
 typedef struct Hunches Hunches;

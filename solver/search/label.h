@@ -3,8 +3,8 @@
 #define SPROUTS_SEARCH_LABEL_H
 
 #include "base/hash.h"
-#include "game/fact.h"
-#include "game/key.h"
+#include "game/position/fact.h"
+#include "game/position/key.h"
 #include "search/table.h"
 
 enum { LABEL_SIZE = 24, LABEL_DIGEST = 0x7F, LABEL_SHADOW = 0x80 };

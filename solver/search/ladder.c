@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "game/canon.h"
-#include "game/notation.h"
+#include "game/position/canon.h"
+#include "game/position/notation.h"
 #include "search/shadow.h"
 #include "search/tuning.h"
 

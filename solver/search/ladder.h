@@ -3,8 +3,8 @@
 #ifndef SPROUTS_SEARCH_LADDER_H
 #define SPROUTS_SEARCH_LADDER_H
 
-#include "game/position.h"
-#include "game/rules.h"
+#include "game/position/position.h"
+#include "game/position/rules.h"
 
 typedef enum {
     EFFORT_GLANCE, /* one expansion, which shows whether the facts already settle it */

@@ -11,13 +11,14 @@
 /* Larger caches are slower to touch than they are worth. */
 enum { MEMORY_MAX = 16 << 20 };
 
-Looks looks_create(const Weights *weights, Skeletons *skeletons, Grove *grove, size_t memory) {
+Looks looks_create(const Weights *weights, Skeletons *skeletons, RctCache *rct_cache,
+                   size_t memory) {
     size_t count = 1 + (memory < MEMORY_MAX ? memory : MEMORY_MAX) / sizeof(Look);
     return (Looks){.guesser = {.weights = weights,
                                .kernel = net_kernel(0),
                                .skeletons = skeletons,
                                .recall = recall_create()},
-                   .grove = grove,
+                   .rct_cache = rct_cache,
                    .items = alloc_map(count * sizeof(Look)),
                    .count = count};
 }
@@ -65,18 +66,18 @@ static void look_at_land(Looks *looks, const Summand *summand, Look *look) {
         look->normal[(k ^ look->parity) % LOOK_NIMBERS] += (float)normal.chance[k] / CHANCE_SURE;
 }
 
-static unsigned kind_of(const Trunk *trunk) {
+static unsigned kind_of(const RctNode *trunk) {
     return trunk->nimber % 8U * 8 + trunk->value % 8U;
 }
 
 static void look_at_tree(Looks *looks, Key code, Look *look) {
-    Tree tree = grove_tree(looks->grove, code);
-    const Forest *forest = &looks->grove->forest;
-    const Trunk *trunk = &forest->trunks[tree];
-    TreeOptions options = forest_options(forest, tree);
+    RctId tree = rct_cache_tree(looks->rct_cache, code);
+    const RctPool *pool = &looks->rct_cache->pool;
+    const RctNode *trunk = &pool->nodes[tree];
+    RctOptions options = rct_options(pool, tree);
     uint64_t kinds = 0;
     for (size_t i = 0; i < options.count; i++)
-        kinds |= 1ULL << kind_of(&forest->trunks[options.trees[i]]);
+        kinds |= 1ULL << kind_of(&pool->nodes[options.trees[i]]);
     uint32_t hashes[] = {(uint32_t)trunk->shape, (uint32_t)hash_pair(1, kind_of(trunk)),
                          (uint32_t)hash_pair(2, kinds),
                          (uint32_t)hash_pair(3, kind_of(trunk) * 256 + trunk->height)};

@@ -3,7 +3,7 @@
 #ifndef SPROUTS_SEARCH_LOOKS_H
 #define SPROUTS_SEARCH_LOOKS_H
 
-#include "game/grove.h"
+#include "game/misere/rct_cache.h"
 #include "search/guess.h"
 
 enum { LOOK_NIMBERS = 4, LOOK_GROUPS = 16, LOOK_FEATURES = 104 };
@@ -21,13 +21,14 @@ typedef struct {
 
 typedef struct {
     Guesser guesser;
-    Grove *grove;
+    RctCache *rct_cache;
     Look *items;
     size_t count;
 } Looks;
 
 /* It borrows the grove, and the skeletons, whose era a look may end. */
-Looks looks_create(const Weights *weights, Skeletons *skeletons, Grove *grove, size_t memory);
+Looks looks_create(const Weights *weights, Skeletons *skeletons, RctCache *rct_cache,
+                   size_t memory);
 void looks_destroy(Looks *looks);
 
 /* Valid until the next call. */

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "game/misere.h"
-#include "game/notation.h"
+#include "game/misere/misere.h"
+#include "game/position/notation.h"
 #include "search/ladder.h"
 #include "search/state.h"
 #include "search/tuning.h"
@@ -38,7 +38,7 @@ static void goal_set(Goal *goal, const Position *position, Rules rules) {
     *goal = (Goal){.position = position};
     if (rules_misere(rules)) {
         Misere *misere = misere_create(rules, MISERE_MEMORY);
-        Whole whole = misere_whole(misere, position);
+        MisereSum whole = misere_sum(misere, position);
         position_add(&goal->keys, whole.key);
         goal->odd = whole.odd;
         misere_destroy(misere);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "game/notation.h"
+#include "game/position/notation.h"
 #include "search/state.h"
 #include "search/temper.h"
 

@@ -4,9 +4,9 @@
 #define SPROUTS_SEARCH_SEARCH_H
 
 #include "base/error.h"
-#include "game/fact.h"
-#include "game/key.h"
-#include "game/rules.h"
+#include "game/position/fact.h"
+#include "game/position/key.h"
+#include "game/position/rules.h"
 #include "search/table.h"
 #include "search/weights.h"
 

@@ -1,6 +1,6 @@
 #include "search/shadow.h"
 
-#include "game/pack.h"
+#include "game/position/pack.h"
 
 Label shadow_label(Key land, unsigned slots) {
     uint8_t bytes[KEY_SIZE_MAX];

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "game/mover.h"
-#include "game/notation.h"
+#include "game/movegen/movegen.h"
+#include "game/position/notation.h"
 #include "search/guess.h"
 #include "search/shadow.h"
 
@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     Expander expander;
     Table *table;
-    Mover *mover;
+    Movegen *movegen;
     Guesser guesser;
     bool lazy;
     size_t memory; /* the most that one expansion may take */
@@ -55,7 +55,7 @@ typedef struct {
 
 static void destroy(Expander *expander) {
     Sums *sums = (Sums *)expander;
-    mover_destroy(sums->mover);
+    movegen_destroy(sums->movegen);
     free(sums->guesser.recall);
     free(sums->drafts);
     free(sums->long_keys);
@@ -119,7 +119,7 @@ static void attend(Sums *sums) {
         sums->stopped = !sums->poll(sums->context);
 }
 
-static bool take_child(void *context, const Result *result) {
+static bool take_child(void *context, const MoveResult *result) {
     Sums *sums = context;
     size_t first = sums->count;
     if (first + MOVE_LANDS_MAX > sums->capacity)
@@ -203,11 +203,11 @@ static void sort_child(Part *child) {
     child->heap = heap;
 }
 
-static void fill_node(Sums *sums, Node *node, uint64_t era) {
+static void fill_node(Sums *sums, Node *node, uint64_t generation) {
     uint8_t *long_keys = (uint8_t *)(node->parts + node->count);
     if (sums->long_size)
         memcpy(long_keys, sums->long_keys, sums->long_size);
-    for (size_t i = 0; i < node->count && sums->guesser.skeletons->era == era; i++)
+    for (size_t i = 0; i < node->count && sums->guesser.skeletons->generation == generation; i++)
         guess_prefetch(&sums->guesser, sums->drafts[i].hash, sums->drafts[i].skeleton);
     for (size_t i = 0; i < node->count; i++) {
         const Draft *draft = &sums->drafts[i];
@@ -219,7 +219,7 @@ static void fill_node(Sums *sums, Node *node, uint64_t era) {
                        .parts = draft->parts,
                        .heap = draft->heap,
                        .long_key = draft->size < LABEL_SIZE ? NULL : long_keys + draft->long_key};
-        bool alive = sums->guesser.skeletons->era == era;
+        bool alive = sums->guesser.skeletons->generation == generation;
         part->estimate =
             guess_land(&sums->guesser, part_key(part), part->hash, alive ? draft->skeleton : NULL);
     }
@@ -234,8 +234,8 @@ static bool expand(Expander *expander, const Part *key, unsigned heap, Nodes *no
     sums->moves = sums->reached = 0;
     sums->stopped = false;
     sums->wanted = 1U << heap;
-    uint64_t era = sums->guesser.skeletons->era;
-    bool whole = mover_results(sums->mover, part_key(key), true, take_child, sums);
+    uint64_t generation = sums->guesser.skeletons->generation;
+    bool whole = movegen_results(sums->movegen, part_key(key), true, take_child, sums);
     settle(sums);
     *reached = sums->reached;
     *node = NULL;
@@ -252,7 +252,7 @@ static bool expand(Expander *expander, const Part *key, unsigned heap, Nodes *no
     drop_repeats(sums);
     *node = nodes_add(nodes, key, sums->count, sums->long_size);
     (*node)->reached = sums->reached;
-    fill_node(sums, *node, era);
+    fill_node(sums, *node, generation);
     return true;
 }
 
@@ -263,14 +263,14 @@ Expander *sums_create(const SearchSetup *setup, Table *table, size_t memory) {
     sums->memory = memory;
     sums->poll = setup->poll;
     sums->context = setup->context;
-    sums->mover = mover_create(setup->rules, memory);
+    sums->movegen = movegen_create(setup->rules, memory);
     sums->guesser = (Guesser){.weights = setup->weights ? setup->weights : weights_builtin(),
                               .kernel = net_kernel(0),
                               .shadows = setup->without & TECHNIQUE_SHADOW ? NULL : table,
-                              .skeletons = mover_skeletons(sums->mover),
+                              .skeletons = movegen_skeletons(sums->movegen),
                               .recall = recall_create()};
     if (setup->without & TECHNIQUE_VECTORS)
-        mover_forgo_vectors(sums->mover);
+        movegen_forgo_vectors(sums->movegen);
     if (setup->without & TECHNIQUE_NET)
         sums->guesser.weights = NULL;
     for (unsigned i = 0; setup->without & TECHNIQUE_VECTORS && net_kernel(i); i++)

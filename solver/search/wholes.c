@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-#include "game/misere.h"
-#include "game/notation.h"
+#include "game/misere/misere.h"
+#include "game/position/notation.h"
 #include "search/hunch.h"
 
 enum { CHILDREN_MAX = 1 << 21, BATCH = 4 };
@@ -58,7 +58,7 @@ static void settle(Wholes *wholes) {
     }
 }
 
-static bool take_child(void *context, const WholeMove *move) {
+static bool take_child(void *context, const MisereMove *move) {
     Wholes *wholes = context;
     Key key = move->child.key;
     if (wholes->count == wholes->capacity)
@@ -136,10 +136,10 @@ static bool expand(Expander *expander, const Part *key, unsigned heap, Nodes *no
     /* Whoever cannot move has won, just as if a move led to a loss. */
     wholes->reached = misere_is(part_key(key), SUMMANDS_NONE);
     wholes->wanted = 1U << heap;
-    const Grove *grove = misere_grove(wholes->misere);
-    uint64_t before = grove->expansions;
+    const RctCache *rct_cache = misere_rct_cache(wholes->misere);
+    uint64_t before = rct_cache->expansions;
     bool whole = misere_visit(wholes->misere, part_key(key), true, take_child, wholes);
-    expander->further = grove->expansions - before;
+    expander->further = rct_cache->expansions - before;
     settle(wholes);
     *reached = wholes->reached;
     if (wholes->reached & wholes->wanted)

@@ -71,10 +71,10 @@ size_t corpus_find(const Corpus *corpus, Key land) {
     return corpus->index ? (size_t)find(corpus, land, hash_of(land))->example - 1 : CORPUS_NONE;
 }
 
-void corpus_visit_moves(const Corpus *corpus, Mover *mover, size_t example, MoveVisitor *visit,
+void corpus_visit_moves(const Corpus *corpus, Movegen *movegen, size_t example, MoveVisitor *visit,
                         void *context) {
     uint8_t bytes[KEY_SIZE_MAX]; /* adding to the corpus moves its own */
     Key land = corpus_key(corpus, example);
     land.bytes = memcpy(bytes, land.bytes, land.size);
-    (void)mover_visit(mover, land, visit, context);
+    (void)movegen_visit(movegen, land, visit, context);
 }

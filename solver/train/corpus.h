@@ -2,8 +2,8 @@
 #ifndef SPROUTS_TRAIN_CORPUS_H
 #define SPROUTS_TRAIN_CORPUS_H
 
-#include "game/fact.h"
-#include "game/mover.h"
+#include "game/movegen/movegen.h"
+#include "game/position/fact.h"
 
 typedef struct {
     uint64_t place : 48; /* of the key, among the bytes */
@@ -41,7 +41,7 @@ size_t corpus_add(Corpus *corpus, Key land, Fact fact);
 size_t corpus_find(const Corpus *corpus, Key land);
 
 /* Visits the moves of an example's land. The visitor may add to the corpus. */
-void corpus_visit_moves(const Corpus *corpus, Mover *mover, size_t example, MoveVisitor *visit,
+void corpus_visit_moves(const Corpus *corpus, Movegen *movegen, size_t example, MoveVisitor *visit,
                         void *context);
 
 static inline Key corpus_key(const Corpus *corpus, size_t example) {

@@ -57,7 +57,7 @@ static bool add_move(void *context, const Move *move, const Key *lands, size_t c
     return !offer.count || add_child(listing, offer, listing->heap);
 }
 
-void decisions_add(Decisions *decisions, Corpus *corpus, Mover *mover, const Win *win) {
+void decisions_add(Decisions *decisions, Corpus *corpus, Movegen *movegen, const Win *win) {
     Listing listing = {.decisions = decisions,
                        .corpus = corpus,
                        .heap = win->heap,
@@ -68,7 +68,7 @@ void decisions_add(Decisions *decisions, Corpus *corpus, Mover *mover, const Win
     (void)add_child(&listing, win->chosen, sum);
     for (unsigned lower = 0; lower < win->heap; lower++)
         (void)add_child(&listing, (Offer){{win->example}, 1}, lower);
-    corpus_visit_moves(corpus, mover, win->example, add_move, &listing);
+    corpus_visit_moves(corpus, movegen, win->example, add_move, &listing);
     decisions->decisions = alloc_reserve(decisions->decisions, &decisions->capacity,
                                          decisions->count + 1, sizeof(Decision));
     decisions->decisions[decisions->count++] =

@@ -47,6 +47,6 @@ typedef struct {
 } Win;
 
 /* Adds a win's decision. The lands of its children are added to the corpus. */
-void decisions_add(Decisions *decisions, Corpus *corpus, Mover *mover, const Win *win);
+void decisions_add(Decisions *decisions, Corpus *corpus, Movegen *movegen, const Win *win);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/hash.h"
-#include "game/mover.h"
+#include "game/movegen/movegen.h"
 #include "search/search.h"
 #include "train/sketch.h"
 
@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
     Corpus *corpus;
-    Mover *mover;
+    Movegen *movegen;
     Goal *goals;
     Sketch *sketches; /* by goal */
     size_t count, capacity;
@@ -138,7 +138,7 @@ static bool offer_loss(void *context, const Move *move, const Key *lands, size_t
 
 static void visit_moves(Graph *graph, size_t example, unsigned heap, MoveVisitor *visit) {
     graph->heap = heap;
-    corpus_visit_moves(graph->corpus, graph->mover, example, visit, graph);
+    corpus_visit_moves(graph->corpus, graph->movegen, example, visit, graph);
 }
 
 static void expand_goal(Graph *graph, size_t index) {
@@ -229,7 +229,7 @@ static void add_decision(Graph *graph, size_t index, Decisions *decisions) {
         move.chosen.lands[move.chosen.count++] = graph->goals[*need].example;
         move.stake += graph->goals[*need].share;
     }
-    decisions_add(decisions, graph->corpus, graph->mover, &move);
+    decisions_add(decisions, graph->corpus, graph->movegen, &move);
 }
 
 static void add_roots(Graph *graph, const Position *target) {
@@ -249,7 +249,7 @@ static void add_roots(Graph *graph, const Position *target) {
 
 ProofSize proofs_mark(Corpus *corpus, Rules rules, const Position *targets, size_t count,
                       bool costly, Decisions *decisions) {
-    Graph graph = {.corpus = corpus, .mover = mover_create(rules, MOVER_MEMORY)};
+    Graph graph = {.corpus = corpus, .movegen = movegen_create(rules, MOVER_MEMORY)};
     for (size_t i = 0; i < count; i++)
         add_roots(&graph, &targets[i]);
     for (size_t i = 0; costly && i < corpus->count; i++) {
@@ -281,7 +281,7 @@ ProofSize proofs_mark(Corpus *corpus, Rules rules, const Position *targets, size
             add_decision(&graph, i, decisions);
         }
     }
-    mover_destroy(graph.mover);
+    movegen_destroy(graph.movegen);
     free(graph.goals);
     free(graph.needs);
     return size;

@@ -4,8 +4,8 @@
 #ifndef SPROUTS_TRAIN_PROOFS_H
 #define SPROUTS_TRAIN_PROOFS_H
 
-#include "game/position.h"
-#include "game/rules.h"
+#include "game/position/position.h"
+#include "game/position/rules.h"
 #include "train/decisions.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
-#include "game/moves.h"
+#include "game/movegen/moves.h"
 
 enum { CHILDREN_MAX = 100000 };
 

@@ -2,8 +2,8 @@
 #ifndef SPROUTS_TRAIN_SAMPLE_H
 #define SPROUTS_TRAIN_SAMPLE_H
 
-#include "game/position.h"
-#include "game/rules.h"
+#include "game/position/position.h"
+#include "game/position/rules.h"
 
 /* Plays up to `moves` moves from `from`, each chosen evenly among the distinct ones, and advances
  * `seed`. It stops early at the game's end, or where there are too many moves to list. */

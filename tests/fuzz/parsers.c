@@ -8,9 +8,9 @@
 #include "../unit/support/scratch_file.h"
 #include "base/lines.h"
 #include "cli/targets.h"
-#include "game/moves.h"
-#include "game/notation.h"
-#include "game/replay.h"
+#include "game/movegen/moves.h"
+#include "game/position/notation.h"
+#include "game/record/replay.h"
 #include "options/config.h"
 #include "store/exchange.h"
 
@@ -75,7 +75,7 @@ static void fuzz_key(const char *bytes, size_t size) {
 }
 
 static void fuzz_record(const char *text, size_t size) {
-    Record record;
+    GameRecord record;
     Error error;
     (void)record_recognize(text, size);
     if (!record_parse(text, size, &record, &error)) {

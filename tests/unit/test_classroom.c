@@ -2,13 +2,13 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "game/counting.h"
-#include "game/drawing_position.h"
-#include "game/links.h"
-#include "game/notation.h"
-#include "game/planar.h"
-#include "game/reach.h"
-#include "game/replay.h"
+#include "game/analysis/game_counts.h"
+#include "game/analysis/planar.h"
+#include "game/analysis/reachability.h"
+#include "game/drawing/drawing_position.h"
+#include "game/position/links.h"
+#include "game/position/notation.h"
+#include "game/record/replay.h"
 #include "support/games.h"
 #include "support/respell.h"
 #include "support/slow.h"
@@ -19,8 +19,8 @@ static void lengths_agree_with_search(void **state) {
     for (unsigned spots = 1; spots <= 4; spots++) {
         Position start = position_start(spots);
         Value value = slow_position_value(&valuer, &start);
-        assert_int_equal(value.shortest, counting_facts(VARIANT_STANDARD, spots).shortest);
-        assert_int_equal(value.longest, counting_facts(VARIANT_STANDARD, spots).longest);
+        assert_int_equal(value.shortest, game_counts(VARIANT_STANDARD, spots).shortest);
+        assert_int_equal(value.longest, game_counts(VARIANT_STANDARD, spots).longest);
         position_free(&start);
     }
     slow_forget(&valuer);
@@ -47,7 +47,7 @@ static void openings_agree_with_search(void **state) {
         Openings openings = {0};
         drawing_start(&openings.start, spots);
         slow_visit_moves(&openings.start, RULES_NORMAL, count_opening, &openings);
-        Counting facts = counting_facts(VARIANT_STANDARD, spots);
+        GameCounts facts = game_counts(VARIANT_STANDARD, spots);
         assert_int_equal(openings.by_ends, facts.openings);
         assert_int_equal(openings.distinct.count, facts.distinct_openings);
         position_set_free(&openings.distinct);
@@ -70,9 +70,9 @@ static void example_games_are_whole_and_of_the_stated_length(void **state) {
     (void)state;
     DrawingMove *moves = calloc(DRAWING_MOVES_MAX, sizeof *moves);
     for (unsigned spots = 1; spots <= SPOTS_MAX; spots += spots < 10 ? 1 : 120) {
-        Counting facts = counting_facts(VARIANT_STANDARD, spots);
-        assert_whole_game(spots, moves, counting_shortest_game(spots, moves), facts.shortest);
-        assert_whole_game(spots, moves, counting_longest_game(spots, moves), facts.longest);
+        GameCounts facts = game_counts(VARIANT_STANDARD, spots);
+        assert_whole_game(spots, moves, game_counts_shortest_game(spots, moves), facts.shortest);
+        assert_whole_game(spots, moves, game_counts_longest_game(spots, moves), facts.longest);
     }
     free(moves);
 }
@@ -125,7 +125,7 @@ static void every_brussels_game_has_the_stated_length(void **state) {
     (void)state;
     Crosses start = {0};
     for (unsigned spots = 1; spots <= CROSSES; spots++) {
-        Counting facts = counting_facts(VARIANT_BRUSSELS, spots);
+        GameCounts facts = game_counts(VARIANT_BRUSSELS, spots);
         start.ends[spots - 1] = 4;
         assert_int_equal(brussels_lengths(start), (uint64_t)1 << facts.shortest);
         assert_int_equal(facts.longest, facts.shortest);
@@ -231,7 +231,7 @@ static void assert_reach(const Position *position, unsigned spots, Rules rules, 
                  reach.record ? reach.record : reach.reason.message);
     if (!occurs)
         return;
-    Record record;
+    GameRecord record;
     Replay replay;
     Error error;
     assert_true(record_parse(reach.record, strlen(reach.record), &record, &error));

@@ -11,7 +11,7 @@
 #include "base/random.h"
 #include "cluster/children.h"
 #include "cluster/deal.h"
-#include "game/notation.h"
+#include "game/position/notation.h"
 
 enum { WORKERS = 5, KEY_ROOM = 64 };
 

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "game/drawing_position.h"
-#include "game/moves.h"
-#include "game/notation.h"
+#include "game/drawing/drawing_position.h"
+#include "game/movegen/moves.h"
+#include "game/position/notation.h"
 #include "support/games.h"
 #include "support/isomorphism.h"
 #include "support/respell.h"
@@ -87,7 +87,7 @@ static void every_position_of_a_small_game_round_trips(void **state) {
 }
 
 typedef struct {
-    uint64_t census;
+    uint64_t stats;
     Key key;
 } Counted;
 
@@ -115,7 +115,7 @@ static void different_keys_are_different_lands(void **state) {
         isomorphism_shuffle(&land, &other, &seed);
         if (!isomorphism_exists(&land, &other))
             fail_msg("%s: the slow test misses a respelling", text);
-        for (size_t j = i + 1; j < count && lands[j].census == lands[i].census; j++, pairs++)
+        for (size_t j = i + 1; j < count && lands[j].stats == lands[i].stats; j++, pairs++)
             if (key_to_land(lands[j].key, &other) && isomorphism_exists(&land, &other))
                 fail_msg("%s has two keys", text);
     }
@@ -146,13 +146,13 @@ static bool count_down(void *moves_left, const Move *move, const Key *lands, siz
 /* A blow-up would be 2^copies or copies! steps, and never end. */
 static void assert_tame(char *text, bool list_moves, uint64_t *seed) {
     Position position = games_parse(text);
-    Mover *mover = mover_create(RULES_NORMAL, 64 << 20);
+    Movegen *movegen = movegen_create(RULES_NORMAL, 64 << 20);
     size_t moves_left = 5000;
     assert_int_equal(position.count, 1);
     assert_key_round_trips(position.lands[0], games_scale(2), seed);
-    if (list_moves && !mover_visit(mover, position.lands[0], count_down, &moves_left))
+    if (list_moves && !movegen_visit(movegen, position.lands[0], count_down, &moves_left))
         fail_msg("%s has too many moves", text);
-    mover_destroy(mover);
+    movegen_destroy(movegen);
     position_free(&position);
     free(text);
 }

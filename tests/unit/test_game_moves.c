@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "game/census.h"
-#include "game/drawing_position.h"
-#include "game/moves.h"
-#include "game/notation.h"
+#include "game/analysis/position_stats.h"
+#include "game/drawing/drawing_position.h"
+#include "game/movegen/moves.h"
+#include "game/position/notation.h"
 #include "support/games.h"
 #include "support/slow.h"
 #include "support/symmetric.h"
@@ -15,16 +15,16 @@ static const Rules MOVE_RULES[] = {RULES_NORMAL, RULES_BLACK_WHITE};
 /* A mover that remembers all, and one that is always forgetting. */
 typedef struct {
     Rules rules;
-    Mover *large, *tiny;
+    Movegen *large, *tiny;
 } Movers;
 
 static Movers movers_create(Rules rules) {
-    return (Movers){rules, mover_create(rules, 64 << 20), mover_create(rules, 1)};
+    return (Movers){rules, movegen_create(rules, 64 << 20), movegen_create(rules, 1)};
 }
 
 static void movers_destroy(Movers *movers) {
-    mover_destroy(movers->large);
-    mover_destroy(movers->tiny);
+    movegen_destroy(movers->large);
+    movegen_destroy(movers->tiny);
 }
 
 /* One land of a drawing, and its children by the slow mover. */
@@ -132,7 +132,7 @@ static bool collect_child(void *context, const Move *move, const Key *lands, siz
 static void assert_subset(const PositionSet *part, const PositionSet *whole, Key land,
                           const char *fault) {
     Position alone = {1, &land};
-    bool joined = census_take(&alone, NULL).joins > 0;
+    bool joined = position_stats(&alone, NULL).joins > 0;
     for (const Position *child = part->items; child < part->items + part->count; child++)
         if (!position_set_has(whole, child) && !(joined && position_set_has_match(whole, child)))
             fail_msg("%s: %s %s", notation_write(&alone), fault, notation_write(child));
@@ -145,7 +145,7 @@ static void compare_children(const Movers *movers, Key key, const PositionSet *e
     for (int round = 0; round < 3; round++) {
         visit_start(&visit, key, round == 0);
         assert_true(
-            mover_visit(round == 1 ? movers->tiny : movers->large, key, collect_child, &visit));
+            movegen_visit(round == 1 ? movers->tiny : movers->large, key, collect_child, &visit));
         assert_subset(&visit.children, expected, key, "the mover invents");
         assert_subset(expected, &visit.children, key, "the mover misses");
         if (round && visit.order != order)
@@ -160,7 +160,7 @@ static void sample_moves(const Movers *movers, Key key) {
     Visit visit;
     visit_start(&visit, key, true);
     visit.moves_left = 20;
-    bool finished = mover_visit(movers->large, key, collect_child, &visit);
+    bool finished = movegen_visit(movers->large, key, collect_child, &visit);
     assert_int_equal(finished, visit.moves_left > 0);
     position_set_free(&visit.children);
 }

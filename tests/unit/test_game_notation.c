@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "game/notation.h"
+#include "game/position/notation.h"
 #include "support/games.h"
 
 static void spellings_and_reductions_give_one_position(void **state) {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "game/mover.h"
-#include "game/notation.h"
+#include "game/movegen/movegen.h"
+#include "game/position/notation.h"
 #include "support/games.h"
 #include "support/symmetric.h"
 
@@ -18,24 +18,24 @@ typedef struct {
 } Log;
 
 typedef struct {
-    Mover *fast, *general;
+    Movegen *fast, *general;
     Log logs[2];
     uint64_t seed;
     unsigned small; /* lands compared that were small */
 } Pair;
 
 static Pair pair_create(Rules rules, size_t memory, uint64_t seed) {
-    if (!small_supported())
+    if (!simd_supported())
         skip();
-    Pair pair = {mover_create(rules, memory), mover_create(rules, 64 << 20), .seed = seed};
-    mover_forgo_vectors(pair.general);
+    Pair pair = {movegen_create(rules, memory), movegen_create(rules, 64 << 20), .seed = seed};
+    movegen_forgo_vectors(pair.general);
     return pair;
 }
 
 static void pair_destroy(Pair *pair) {
     assert_true(pair->small > 0);
-    mover_destroy(pair->fast);
-    mover_destroy(pair->general);
+    movegen_destroy(pair->fast);
+    movegen_destroy(pair->general);
     free(pair->logs[0].bytes);
     free(pair->logs[1].bytes);
 }
@@ -46,7 +46,7 @@ static void log_bytes(Log *log, const void *bytes, size_t size) {
     log->size += size;
 }
 
-static bool log_result(void *context, const Result *result) {
+static bool log_result(void *context, const MoveResult *result) {
     Log *log = context;
     const Move *move = &result->move;
     size_t fields[] = {result->curve, result->last, result->count,  move->from,
@@ -63,11 +63,11 @@ static bool log_result(void *context, const Result *result) {
 }
 
 static bool is_small(Key key) {
-    Sheet *sheet = calloc(1, sizeof *sheet);
-    SmallSheet small;
+    MoveList *sheet = calloc(1, sizeof *sheet);
+    SimdMoveList small;
     assert_true(key_to_land(key, &sheet->land));
     links_find(&sheet->land, &sheet->links);
-    bool fits = small_sheet_fill(&small, sheet);
+    bool fits = simd_list_fill(&small, sheet);
     free(sheet);
     return fits;
 }
@@ -80,7 +80,7 @@ static void compare_moves(Pair *pair, Key key) {
     for (unsigned i = 0; i < 2; i++) {
         logs[i].size = 0;
         logs[i].moves_left = MOVES_MAX;
-        (void)mover_results(i ? pair->general : pair->fast, key, false, log_result, &logs[i]);
+        (void)movegen_results(i ? pair->general : pair->fast, key, false, log_result, &logs[i]);
     }
     if (!key_equal((Key){logs[0].bytes, logs[0].size}, (Key){logs[1].bytes, logs[1].size}))
         fail_msg("%s: the moves differ", notation_write(&(Position){1, &key}));
@@ -111,7 +111,7 @@ static void compare_game(Pair *pair, Position position) {
     while (position.count) {
         compare_moves(pair, position.lands[0]);
         Pick pick = {.seed = &pair->seed};
-        (void)mover_visit(pair->fast, position.lands[0], pick_land, &pick);
+        (void)movegen_visit(pair->fast, position.lands[0], pick_land, &pick);
         position_free(&position);
         position = pick.land;
     }

@@ -2,27 +2,27 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "game/drawing_position.h"
-#include "game/misere.h"
-#include "game/notation.h"
+#include "game/drawing/drawing_position.h"
+#include "game/misere/misere.h"
+#include "game/position/notation.h"
 #include "support/games.h"
 #include "support/slow.h"
 
-static Tree tree_with(Forest *forest, const Tree *options, size_t count) {
-    size_t depth = forest->depth;
+static RctId tree_with(RctPool *pool, const RctId *options, size_t count) {
+    size_t depth = pool->depth;
     for (size_t i = 0; i < count; i++)
-        forest_push(forest, options[i]);
-    return forest_reduce(forest, depth);
+        rct_push(pool, options[i]);
+    return rct_reduce(pool, depth);
 }
 
 #define TREE(...)                                                                                  \
-    tree_with(&forest, (Tree[]){__VA_ARGS__}, sizeof((Tree[]){__VA_ARGS__}) / sizeof(Tree))
+    tree_with(&pool, (RctId[]){__VA_ARGS__}, sizeof((RctId[]){__VA_ARGS__}) / sizeof(RctId))
 
 static void reversible_moves_go_only_under_the_proviso(void **state) {
     (void)state;
-    Forest forest = forest_create();
-    Tree two = TREE(0, 1);
-    Tree three = TREE(two, 1, 0, 1);
+    RctPool pool = rct_pool_create();
+    RctId two = TREE(0, 1);
+    RctId three = TREE(two, 1, 0, 1);
     assert_int_equal(TREE(0), 1);
     assert_int_equal(three, two ^ 1);
     assert_int_equal(TREE(1), 0);
@@ -32,15 +32,15 @@ static void reversible_moves_go_only_under_the_proviso(void **state) {
     /* Each option has a move to the empty game, but none is a loss. */
     assert_true(TREE(two) > three);
     assert_true(TREE(two, three) > three);
-    assert_int_equal(forest_sum(&forest, two, two), TREE(two, three));
-    assert_int_equal(forest_sum(&forest, two, three), TREE(two, three) ^ 1);
-    forest_destroy(&forest);
+    assert_int_equal(rct_sum(&pool, two, two), TREE(two, three));
+    assert_int_equal(rct_sum(&pool, two, three), TREE(two, three) ^ 1);
+    rct_pool_destroy(&pool);
 }
 
-static Tree tree_of(Grove *grove, const Position *position) {
-    Tree sum = 0;
+static RctId tree_of(RctCache *rct_cache, const Position *position) {
+    RctId sum = 0;
     for (size_t i = 0; i < position->count; i++)
-        sum = forest_sum(&grove->forest, sum, grove_tree(grove, position->lands[i]));
+        sum = rct_sum(&rct_cache->pool, sum, rct_cache_tree(rct_cache, position->lands[i]));
     return sum;
 }
 
@@ -48,46 +48,46 @@ static void whole_games_have_the_published_numbers_of_trees(void **state) {
     (void)state;
     static const size_t published[] = {[2] = 5, [3] = 7, [4] = 35, [5] = 1203};
     for (unsigned spots = 2; spots <= 5; spots++) {
-        Grove grove = grove_create(RULES_MISERE);
+        RctCache rct_cache = rct_cache_create(RULES_MISERE);
         PositionSet all = games_whole(spots, RULES_MISERE);
         Dictionary seen = {0};
         for (size_t i = 0; i < all.count; i++) {
-            Tree tree = tree_of(&grove, &all.items[i]);
+            RctId tree = tree_of(&rct_cache, &all.items[i]);
             if (!dictionary_find(&seen, &tree, sizeof tree))
                 dictionary_add(&seen, &tree, sizeof tree, 0);
         }
         assert_int_equal(seen.count, published[spots]);
         dictionary_free(&seen);
         position_set_free(&all);
-        grove_destroy(&grove);
+        rct_cache_destroy(&rct_cache);
     }
 }
 
 static void codes_mean_the_same_in_every_forest(void **state) {
     (void)state;
     PositionSet all = games_whole(4, RULES_MISERE);
-    Grove forwards = grove_create(RULES_MISERE);
-    Grove backwards = grove_create(RULES_MISERE);
+    RctCache forwards = rct_cache_create(RULES_MISERE);
+    RctCache backwards = rct_cache_create(RULES_MISERE);
     for (size_t i = all.count; i-- > 0;)
         (void)tree_of(&backwards, &all.items[i]);
     size_t renumbered = 0;
     for (size_t i = 0; i < all.count; i++) {
-        Tree here = tree_of(&forwards, &all.items[i]);
-        Tree there = tree_of(&backwards, &all.items[i]);
+        RctId here = tree_of(&forwards, &all.items[i]);
+        RctId there = tree_of(&backwards, &all.items[i]);
         renumbered += here != there;
-        Key code = grove_code(&forwards, here);
-        assert_true(code.size && key_equal(code, grove_code(&backwards, there)));
-        assert_int_equal(summands_decode(&backwards.forest, code) ^ (here & 1), there);
+        Key code = rct_cache_code(&forwards, here);
+        assert_true(code.size && key_equal(code, rct_cache_code(&backwards, there)));
+        assert_int_equal(summands_decode(&backwards.pool, code) ^ (here & 1), there);
     }
     assert_true(renumbered > 0);
-    grove_destroy(&forwards);
-    grove_destroy(&backwards);
+    rct_cache_destroy(&forwards);
+    rct_cache_destroy(&backwards);
     position_set_free(&all);
 }
 
 static void assert_written(Misere *misere, const char *position, const char *expected, bool odd) {
     Position parsed = games_parse(position);
-    Whole whole = misere_whole(misere, &parsed);
+    MisereSum whole = misere_sum(misere, &parsed);
     char text[NOTATION_LAND_SIZE];
     notation_write_key(whole.key, text);
     assert_string_equal(text, expected);
@@ -120,7 +120,7 @@ static void any_bytes_can_be_written(void **state) {
     }
 }
 
-static bool keep_child(void *context, const WholeMove *move) {
+static bool keep_child(void *context, const MisereMove *move) {
     Position *children = context;
     position_add(&children[move->child.odd], move->child.key);
     return true;
@@ -151,13 +151,13 @@ static void outcomes_do_not_depend_on_which_lands_are_small(void **state) {
         Valuer valuer = {.rules = bare ? RULES_BLACK_WHITE_MISERE : RULES_MISERE};
         for (unsigned small = 0; small <= 6; small += 2) {
             Misere *misere = misere_create(valuer.rules, 0);
-            misere_grove(misere)->small = small;
+            misere_rct_cache(misere)->small = small;
             Dictionary values = {0};
             for (unsigned i = 0; i < games_scale(40); i++) {
                 Drawing drawing;
                 games_random(&drawing, 5, 9, valuer.rules, &seed);
                 Position position = drawing_position(&drawing);
-                Whole whole = misere_whole(misere, &position);
+                MisereSum whole = misere_sum(misere, &position);
                 Position key = {0};
                 position_add(&key, whole.key);
                 if ((value_of(misere, &values, key.lands[0]) != whole.odd) !=

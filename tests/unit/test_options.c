@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "game/rules.h"
+#include "game/position/rules.h"
 #include "options/config.h"
 #include "support/scratch_file.h"
 

@@ -2,14 +2,14 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "game/drawing_moves.h"
-#include "game/drawing_position.h"
-#include "game/moves.h"
-#include "game/replay.h"
+#include "game/drawing/drawing_moves.h"
+#include "game/drawing/drawing_position.h"
+#include "game/movegen/moves.h"
+#include "game/record/replay.h"
 #include "support/games.h"
 
 static Replay play(const char *text) {
-    Record record;
+    GameRecord record;
     Replay replay = {0};
     Error error;
     if (!record_parse(text, strlen(text), &record, &error) ||
@@ -155,7 +155,7 @@ static void badly_written_records_are_refused_with_their_column(void **state) {
                {"3+ I 1(4)2", 6},
                {"3+ 1(99999999999)2", 6}};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
-        Record record;
+        GameRecord record;
         Error error = {0};
         if (record_parse(bad[i].text, strlen(bad[i].text), &record, &error) ||
             error.column != bad[i].column)

@@ -1,5 +1,5 @@
 /* The steps that a plan takes on the way to a start. */
-#include "game/notation.h"
+#include "game/position/notation.h"
 #include "search/plan.h"
 #include "support/games.h"
 

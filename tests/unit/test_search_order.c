@@ -3,7 +3,7 @@
 
 #include "base/alloc.h"
 #include "base/hash.h"
-#include "game/notation.h"
+#include "game/position/notation.h"
 #include "search/net.h"
 #include "search/plan.h"
 #include "support/games.h"

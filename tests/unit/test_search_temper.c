@@ -1,5 +1,5 @@
 /* How numbers follow from children's, and which heap is tried for a nimber. */
-#include "game/notation.h"
+#include "game/position/notation.h"
 #include "search/branch.h"
 #include "search/plan.h"
 #include "search/temper.h"

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "game/drawing_position.h"
-#include "game/notation.h"
+#include "game/drawing/drawing_position.h"
+#include "game/position/notation.h"
 #include "search/plan.h"
 #include "support/games.h"
 #include "support/slow.h"

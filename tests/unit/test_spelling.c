@@ -1,6 +1,6 @@
 #include "base/random.h"
-#include "game/moves.h"
-#include "game/notation.h"
+#include "game/movegen/moves.h"
+#include "game/position/notation.h"
 #include "store/spelling.h"
 #include "support/store_fixture.h"
 
@@ -49,7 +49,7 @@ static bool choose_land(void *context, const Move *move, const Key *lands, size_
 
 static void a_respelled_land_is_the_same_land(void **state) {
     (void)state;
-    Mover *mover = mover_create(RULES_NORMAL, 1 << 22);
+    Movegen *movegen = movegen_create(RULES_NORMAL, 1 << 22);
     unsigned checked = 0;
     for (unsigned spots = 3; spots <= 24; spots++) {
         Choice choice = {.seed = spots, .chosen = position_start(spots)};
@@ -61,13 +61,13 @@ static void a_respelled_land_is_the_same_land(void **state) {
             if (position_compare(&position, &again))
                 fail_msg("seed %u: %s is not %s", spots, text, notation_write(&position));
             choice = (Choice){.seed = choice.seed};
-            mover_visit(mover, position.lands[0], choose_land, &choice);
+            movegen_visit(movegen, position.lands[0], choose_land, &choice);
             position_free(&position);
             position_free(&again);
         }
     }
     assert_true(checked > 300);
-    mover_destroy(mover);
+    movegen_destroy(movegen);
 }
 
 int main(void) {

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "game/notation.h"
+#include "game/position/notation.h"
 #include "store/exchange.h"
 #include "store/sorter.h"
 #include "support/store_fixture.h"

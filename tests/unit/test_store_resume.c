@@ -58,7 +58,7 @@ static int64_t known(Store *store, uint32_t first, uint32_t end) {
     return fixture_count_known(store, first, end, &error);
 }
 
-static void turns_give_each_fact_once_and_then_the_journal(void **state) {
+static void boundary_symmetry_give_each_fact_once_and_then_the_journal(void **state) {
     (void)state;
     Store *store = fixture_open("db", STORE_WRITE);
     take(store, store_put, 0, 9000);
@@ -215,7 +215,7 @@ static bool count_long(void *count, Key key, Fact fact, Error *error) {
     return true;
 }
 
-static void turns_may_end_at_the_longest_keys(void **state) {
+static void boundary_symmetry_may_end_at_the_longest_keys(void **state) {
     (void)state;
     Store *store = fixture_open("db", STORE_WRITE);
     uint8_t bytes[KEY_SIZE_MAX] = {0};
@@ -236,14 +236,14 @@ static void turns_may_end_at_the_longest_keys(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FIXTURE_TEST(turns_give_each_fact_once_and_then_the_journal),
+        FIXTURE_TEST(boundary_symmetry_give_each_fact_once_and_then_the_journal),
         FIXTURE_TEST(the_journal_keeps_the_newest_and_gives_them_first),
         FIXTURE_TEST(facts_put_off_are_in_the_journal_until_they_are_stored),
         FIXTURE_TEST(the_next_writer_stores_what_was_put_off),
         FIXTURE_TEST(a_large_inheritance_is_stored_in_parts),
         FIXTURE_TEST(the_ring_never_overwrites_a_fact_that_waits),
         FIXTURE_TEST(a_merge_takes_what_was_put_off),
-        FIXTURE_TEST(turns_may_end_at_the_longest_keys),
+        FIXTURE_TEST(boundary_symmetry_may_end_at_the_longest_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

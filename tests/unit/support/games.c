@@ -5,10 +5,10 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "game/drawing_moves.h"
-#include "game/moves.h"
-#include "game/notation.h"
-#include "game/replace.h"
+#include "game/drawing/drawing_moves.h"
+#include "game/movegen/moves.h"
+#include "game/position/notation.h"
+#include "game/position/replace.h"
 
 static uint64_t from_environment(const char *name) {
     const char *text = getenv(name);
@@ -167,13 +167,13 @@ static bool add_child(void *context, const Move *move, const Key *lands, size_t 
 
 PositionSet games_whole(unsigned spots, Rules rules) {
     PositionSet set = {0};
-    Mover *mover = mover_create(rules, 64 << 20);
+    Movegen *movegen = movegen_create(rules, 64 << 20);
     position_set_add(&set, position_start(spots));
     for (size_t i = 0; i < set.count; i++)
         for (Growth growth = {&set, set.items[i], 0}; growth.land < growth.parent.count;
              growth.land++)
-            mover_visit(mover, growth.parent.lands[growth.land], add_child, &growth);
-    mover_destroy(mover);
+            movegen_visit(movegen, growth.parent.lands[growth.land], add_child, &growth);
+    movegen_destroy(movegen);
     return set;
 }
 

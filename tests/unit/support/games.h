@@ -11,8 +11,8 @@
 
 #include <cmocka.h>
 
-#include "game/drawing.h"
-#include "game/position.h"
+#include "game/drawing/drawing.h"
+#include "game/position/position.h"
 
 /* Prints the seed and returns it. */
 uint64_t games_seed(void);

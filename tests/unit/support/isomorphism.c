@@ -87,7 +87,7 @@ bool isomorphism_exists(const Land *a, const Land *b) {
 }
 
 uint64_t isomorphism_census(const Land *land) {
-    uint64_t census = 0;
+    uint64_t stats = 0;
     for (unsigned region = 0; region < land->regions; region++) {
         uint64_t sum = land->untouched[region];
         for (unsigned b = land->first_boundary[region]; b < land->first_boundary[region + 1]; b++) {
@@ -96,9 +96,9 @@ uint64_t isomorphism_census(const Land *land) {
                 kinds += 1U << 8 * (land->corner[i] < CORNER_LETTER ? land->corner[i] : 0);
             sum += random_mix(kinds);
         }
-        census += random_mix(sum);
+        stats += random_mix(sum);
     }
-    return census;
+    return stats;
 }
 
 static void shuffle_region(const Land *land, unsigned region, Land *shuffled, uint64_t *seed) {

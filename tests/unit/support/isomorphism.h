@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "game/land.h"
+#include "game/position/land.h"
 
 bool isomorphism_exists(const Land *a, const Land *b);
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/random.h"
-#include "game/drawing_position.h"
+#include "game/drawing/drawing_position.h"
 
 typedef struct {
     const Drawing *drawing;

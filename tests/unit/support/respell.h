@@ -3,7 +3,7 @@
 #ifndef SPROUTS_TESTS_RESPELL_H
 #define SPROUTS_TESTS_RESPELL_H
 
-#include "game/drawing.h"
+#include "game/drawing/drawing.h"
 
 void respell_shuffle(unsigned *items, unsigned count, uint64_t *seed);
 

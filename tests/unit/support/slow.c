@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/random.h"
-#include "game/moves.h"
+#include "game/movegen/moves.h"
 #include "games.h"
 
 static void visit_divisions(const Drawing *drawing, DrawingMove *move, DrawingVisitor *visit,

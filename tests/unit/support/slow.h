@@ -3,7 +3,7 @@
 #ifndef SPROUTS_TESTS_SLOW_H
 #define SPROUTS_TESTS_SLOW_H
 
-#include "game/drawing_moves.h"
+#include "game/drawing/drawing_moves.h"
 
 void slow_visit_moves(const Drawing *drawing, Rules rules, DrawingVisitor *visit, void *context);
 

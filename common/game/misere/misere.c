@@ -1,0 +1,161 @@
+#include "game/misere/misere.h"
+
+#include <stdlib.h>
+
+struct Misere {
+    RctCache rct_cache;
+    size_t rct_cache_memory;
+    Movegen *movegen;
+    /* The visit under way. */
+    Key summands[SUMMANDS_MAX];
+    size_t count;
+    MisereMove move;
+    MisereVisitor *visit;
+    void *context;
+    uint8_t codes[MOVE_LANDS_MAX][CODE_SIZE_MAX];
+    uint8_t bytes[KEY_SIZE_MAX];
+};
+
+Misere *misere_create(Rules rules, size_t memory) {
+    Misere *misere = alloc_zeroed(1, sizeof *misere);
+    misere->rct_cache = rct_cache_create(rules);
+    misere->rct_cache_memory = memory / 4; /* its arrays may be half empty */
+    misere->movegen = movegen_create(rules, memory / 2);
+    return misere;
+}
+
+void misere_destroy(Misere *misere) {
+    if (!misere)
+        return;
+    rct_cache_destroy(&misere->rct_cache);
+    movegen_destroy(misere->movegen);
+    free(misere);
+}
+
+RctCache *misere_rct_cache(Misere *misere) {
+    return &misere->rct_cache;
+}
+
+Skeletons *misere_skeletons(Misere *misere) {
+    return movegen_skeletons(misere->movegen);
+}
+
+/* The summands that join a sum, in falling order, and the heaps of one that came with them. */
+typedef struct {
+    Key keys[MOVE_LANDS_MAX];
+    size_t count;
+    unsigned odd;
+} Arrivals;
+
+static void add_key(Arrivals *arrivals, Key key) {
+    size_t at = arrivals->count++;
+    for (; at && key_compare(arrivals->keys[at - 1], key) < 0; at--)
+        arrivals->keys[at] = arrivals->keys[at - 1];
+    arrivals->keys[at] = key;
+}
+
+/* False if the tree has no code. Its options have one if it has. */
+static bool add_tree(Misere *misere, Arrivals *arrivals, RctId tree) {
+    if (tree > 1) {
+        Key code = rct_cache_code(&misere->rct_cache, tree);
+        if (!code.size)
+            return false;
+        code.bytes = memcpy(misere->codes[arrivals->count], code.bytes, code.size);
+        add_key(arrivals, code);
+    }
+    arrivals->odd ^= tree & 1;
+    return true;
+}
+
+static void add_land(Misere *misere, Arrivals *arrivals, Key land) {
+    if (!rct_cache_is_small(&misere->rct_cache, land) ||
+        !add_tree(misere, arrivals, rct_cache_tree(&misere->rct_cache, land)))
+        add_key(arrivals, land);
+}
+
+/* The key of the present summands, less the one at `without`, and the arrivals. */
+static Key join(Misere *misere, size_t without, const Arrivals *arrivals) {
+    memset(misere->bytes, 0, SKELETON_PADDED);
+    size_t size = 0;
+    for (size_t old = 0, arrived = 0;;) {
+        old += old == without;
+        bool stays = old < misere->count;
+        if (arrived < arrivals->count)
+            stays = stays && key_compare(misere->summands[old], arrivals->keys[arrived]) >= 0;
+        else if (!stays)
+            return (Key){misere->bytes, size ? size : 1};
+        Key next = stays ? misere->summands[old++] : arrivals->keys[arrived++];
+        if (size + next.size > KEY_SIZE_MAX) {
+            memset(misere->bytes, 0, SKELETON_PADDED);
+            misere->bytes[0] = SUMMANDS_TOO_LONG;
+            return (Key){misere->bytes, 1};
+        }
+        memcpy(misere->bytes + size, next.bytes, next.size);
+        size += next.size;
+    }
+}
+
+static void split(Misere *misere, Key key) {
+    misere->count = 0;
+    for (Summand summand; summands_take(&key, &summand);)
+        misere->summands[misere->count++] = summand.key;
+}
+
+MisereSum misere_sum(Misere *misere, const Position *position) {
+    uint8_t so_far[KEY_SIZE_MAX];
+    misere->count = 0;
+    MisereSum whole = {join(misere, SIZE_MAX, &(Arrivals){.count = 0}), 0};
+    for (size_t i = 0; i < position->count && !misere_is(whole.key, SUMMANDS_TOO_LONG); i++) {
+        Arrivals arrivals = {0};
+        rct_cache_trim(&misere->rct_cache, misere->rct_cache_memory);
+        add_land(misere, &arrivals, position->lands[i]);
+        split(misere, (Key){memcpy(so_far, whole.key.bytes, whole.key.size), whole.key.size});
+        whole = (MisereSum){join(misere, SIZE_MAX, &arrivals), whole.odd ^ arrivals.odd};
+    }
+    misere->count = 0;
+    return whole;
+}
+
+static bool visit_child(Misere *misere, const Arrivals *arrivals) {
+    misere->move.child = (MisereSum){join(misere, misere->move.summand, arrivals), arrivals->odd};
+    return misere->visit(misere->context, &misere->move);
+}
+
+static bool visit_result(void *context, const MoveResult *result) {
+    Misere *misere = context;
+    Arrivals arrivals = {0};
+    for (size_t i = 0; i < result->count; i++)
+        add_land(misere, &arrivals, result->lands[i]);
+    misere->move.result = result;
+    return visit_child(misere, &arrivals);
+}
+
+static bool visit_tree(Misere *misere, RctId tree) {
+    misere->move.result = NULL;
+    for (size_t i = 0; i < rct_options(&misere->rct_cache.pool, tree).count; i++) {
+        Arrivals arrivals = {0};
+        misere->move.option = rct_options(&misere->rct_cache.pool, tree).trees[i];
+        (void)add_tree(misere, &arrivals, misere->move.option);
+        if (!visit_child(misere, &arrivals))
+            return false;
+    }
+    return true;
+}
+
+bool misere_visit(Misere *misere, Key key, bool killer_first, MisereVisitor *visit, void *context) {
+    rct_cache_trim(&misere->rct_cache, misere->rct_cache_memory);
+    misere->visit = visit;
+    misere->context = context;
+    split(misere, key);
+    for (size_t i = misere->count; i-- > 0;) {
+        Key summand = misere->summands[i];
+        if (i && key_equal(summand, misere->summands[i - 1]))
+            continue;
+        misere->move.summand = (unsigned)i;
+        if (summand.bytes[0] <= CODE_NODES_MAX
+                ? !visit_tree(misere, rct_cache_tree(&misere->rct_cache, summand))
+                : !movegen_results(misere->movegen, summand, killer_first, visit_result, misere))
+            return false;
+    }
+    return true;
+}

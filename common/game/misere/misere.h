@@ -1,0 +1,47 @@
+/* Misere play on whole sums. Lands neither cancel nor have nimbers there, so a key is a sum of
+ * large lands and of the small lands' trees (summands.h). Heaps of one are taken out of it: each
+ * adds XOR 1 to the heap that is played beside the key. */
+#ifndef SPROUTS_GAME_MISERE_MISERE_H
+#define SPROUTS_GAME_MISERE_MISERE_H
+
+#include "game/misere/rct_cache.h"
+#include "game/movegen/movegen.h"
+
+typedef struct Misere Misere;
+
+enum { MISERE_MEMORY = 2 << 20 }; /* enough to find the keys of positions */
+
+/* It forgets what it remembers on reaching `memory` bytes. */
+Misere *misere_create(Rules rules, size_t memory);
+void misere_destroy(Misere *misere);
+
+RctCache *misere_rct_cache(Misere *misere);
+Skeletons *misere_skeletons(Misere *misere);
+
+typedef struct {
+    Key key; /* padded with zeros to SKELETON_PADDED bytes; valid until the Misere's next use */
+    unsigned odd; /* 1 if a heap of one goes with it */
+} MisereSum;
+
+MisereSum misere_sum(Misere *misere, const Position *position);
+
+static inline bool misere_is(Key key, uint8_t byte) {
+    return key.size == 1 && key.bytes[0] == byte;
+}
+
+typedef struct {
+    MisereSum child;
+    unsigned summand;         /* the index of the one that is played in */
+    const MoveResult *result; /* of a move in a land; NULL in a tree, */
+    RctId option;             /* which becomes this */
+} MisereMove;
+
+/* Gets a move that is valid during the call, which may use the grove but not the Misere. Returns
+ * false to stop. */
+typedef bool MisereVisitor(void *context, const MisereMove *move);
+
+/* Visits moves that reach every child of a key, as movegen_results() does; the trees' come first.
+ * Returns false if the visitor stopped it. */
+bool misere_visit(Misere *misere, Key key, bool killer_first, MisereVisitor *visit, void *context);
+
+#endif
