@@ -3,8 +3,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "store/block.h"
-#include "store/costly.h"
+#include "store/cost_index.h"
+#include "store/format/block.h"
 #include "store/internal.h"
 #include "store/journal.h"
 
@@ -30,10 +30,10 @@ static void add_item(Buffer *items, Ring *ring, Rules rules, Key key, Fact fact)
 void store_put_later(Store *store, Rules rules, Key key, Fact fact) {
     add(&store->owed.backlog.gathering, rules, key, fact);
     add_item(&store->owed.items, &store->owed.ring, rules, key, fact);
-    store_note(store, rules, key, fact);
+    store_put_journal(store, rules, key, fact);
 }
 
-void store_note(Store *store, Rules rules, Key key, Fact fact) {
+void store_put_journal(Store *store, Rules rules, Key key, Fact fact) {
     add_item(&store->journal.items, &store->journal.ring, rules, key, fact);
 }
 
@@ -50,15 +50,15 @@ typedef struct {
     Bytes notes, owed; /* for the journal, likewise */
     /* Of the running transaction: */
     size_t next;
-    Bytes notes_left, owed_left;
+    Bytes notes_left, wal_left;
     uint64_t imported;
-    CostlyBlocks costly;
+    CostIndexBlocks costly;
     Buffer merged;
 } Commit;
 
-static bool write_entry(Commit *commit, View *view, Entry entry, Error *error) {
+static bool write_entry(Commit *commit, Txn *txn, Entry entry, Error *error) {
     Place place;
-    if (!view_find(view, entry.section, entry.key, &place, error))
+    if (!txn_find(txn, entry.section, entry.key, &place, error))
         return false;
     FactMerge result = FACT_GREW;
     if (place.found) {
@@ -71,51 +71,51 @@ static bool write_entry(Commit *commit, View *view, Entry entry, Error *error) {
         if (result == FACT_SAME && memcmp(known.bytes, entry.payload.bytes, known.size) == 0)
             return true; /* not even its cost has changed */
     }
-    if (!view_put(view, &place, entry.payload, error))
+    if (!txn_put(txn, &place, entry.payload, error))
         return false;
     if (result == FACT_GREW) {
-        view->manifest.own_results |= commit->provenance.own;
+        txn->manifest.own_results |= commit->provenance.own;
         commit->imported += commit->imported < commit->provenance.imported;
     }
-    return costly_add(&commit->costly, view, &entry, error);
+    return cost_index_add(&commit->costly, txn, &entry, error);
 }
 
-static bool write_job(const Commit *commit, View *view, Error *error) {
-    manifest_set_job(&view->manifest, commit->job);
+static bool write_job(const Commit *commit, Txn *txn, Error *error) {
+    manifest_set_job(&txn->manifest, commit->job);
     if (!commit->frontier.bytes)
         return true;
     uint8_t key = (uint8_t)commit->job->rules;
     Place place;
-    return view_find(view, SECTION_FRONTIERS, (Key){&key, 1}, &place, error) &&
-           view_put(view, &place, commit->frontier, error);
+    return txn_find(txn, SECTION_FRONTIERS, (Key){&key, 1}, &place, error) &&
+           txn_put(txn, &place, commit->frontier, error);
 }
 
 static bool is_all_written(const Commit *commit) {
     return commit->next == commit->store->queue.count && !commit->notes_left.size &&
-           !commit->owed_left.size;
+           !commit->wal_left.size;
 }
 
 /* The journal goes first: it is quick, and all that a resumed solve needs of the facts put off. */
-static bool write_some(View *view, void *context, Error *error) {
+static bool write_some(Txn *txn, void *context, Error *error) {
     Commit *commit = context;
     Store *store = commit->store;
-    costly_free(&commit->costly);
+    cost_index_free(&commit->costly);
     commit->imported = 0;
     commit->notes_left = commit->notes;
-    commit->owed_left = commit->owed;
-    if (!journal_write(view, store->owed.ring, &commit->owed_left, error) ||
-        !journal_write(view, store->journal.ring, &commit->notes_left, error))
+    commit->wal_left = commit->owed;
+    if (!journal_write(txn, store->owed.ring, &commit->wal_left, error) ||
+        !journal_write(txn, store->journal.ring, &commit->notes_left, error))
         return false;
-    for (commit->next = commit->first; commit->next < store->queue.count && !view_is_full(view);
+    for (commit->next = commit->first; commit->next < store->queue.count && !txn_is_full(txn);
          commit->next++) {
-        if (!write_entry(commit, view, batch_entry(&store->queue, commit->next), error))
+        if (!write_entry(commit, txn, batch_entry(&store->queue, commit->next), error))
             return false;
     }
-    view->manifest.imported += commit->imported;
-    if (!costly_flush(&commit->costly, view, error))
+    txn->manifest.imported += commit->imported;
+    if (!cost_index_flush(&commit->costly, txn, error))
         return false;
-    return !is_all_written(commit) || (owed_settle(&store->owed, view, error) &&
-                                       (!commit->job || write_job(commit, view, error)));
+    return !is_all_written(commit) || (wal_settle(&store->owed, txn, error) &&
+                                       (!commit->job || write_job(commit, txn, error)));
 }
 
 static bool commit_queue(Store *store, Commit *commit, Error *error) {
@@ -129,10 +129,10 @@ static bool commit_queue(Store *store, Commit *commit, Error *error) {
         done = environment_write(store->environment, write_some, commit, error);
         commit->first = commit->next;
         commit->notes = commit->notes_left;
-        commit->owed = commit->owed_left;
+        commit->owed = commit->wal_left;
         commit->provenance.imported -= commit->imported;
     } while (done && !is_all_written(commit));
-    costly_free(&commit->costly);
+    cost_index_free(&commit->costly);
     free(commit->merged.bytes);
     batch_free(&store->queue);
     store->journal.items.size = store->owed.items.size = 0;

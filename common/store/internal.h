@@ -5,9 +5,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "store/environment.h"
-#include "store/folder.h"
-#include "store/owed.h"
+#include "store/lmdb/db_dir.h"
+#include "store/lmdb/environment.h"
+#include "store/wal.h"
 
 struct Store {
     Path path;
@@ -15,7 +15,7 @@ struct Store {
     int owner; /* the writer's lock, or -1 */
     char warning[512];
     Batch queue;
-    Owed owed;
+    Wal owed;
     struct {
         Ring ring;
         Buffer items; /* for the next commit */

@@ -8,7 +8,7 @@
 #ifndef SPROUTS_STORE_JOURNAL_H
 #define SPROUTS_STORE_JOURNAL_H
 
-#include "store/view.h"
+#include "store/lmdb/txn.h"
 
 enum { JOURNAL_SLOTS = 1 << 16, OWED_SLOTS = 1 << 15 }; /* 256 and 128 MiB */
 
@@ -22,13 +22,13 @@ typedef enum { COUNT_WRITTEN, COUNT_SETTLED } RingCount;
 
 /* Writes the facts in `items`, which are laid out as in a block, and takes them off it, until the
  * view is full. */
-bool journal_write(View *view, Ring ring, Bytes *items, Error *error);
+bool journal_write(Txn *txn, Ring ring, Bytes *items, Error *error);
 
 /* Of the blocks ever written, the last `slots` are still there. */
-bool journal_count(View *view, Ring ring, RingCount which, uint64_t *count, Error *error);
-bool journal_set_count(View *view, Ring ring, RingCount which, uint64_t count, Error *error);
+bool journal_count(Txn *txn, Ring ring, RingCount which, uint64_t *count, Error *error);
+bool journal_set_count(Txn *txn, Ring ring, RingCount which, uint64_t count, Error *error);
 
 /* The block with that number, valid until the view's next call. */
-bool journal_read(View *view, Ring ring, uint64_t number, Bytes *block, Error *error);
+bool journal_read(Txn *txn, Ring ring, uint64_t number, Bytes *block, Error *error);
 
 #endif

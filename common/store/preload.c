@@ -1,9 +1,9 @@
 /* Reading as many facts as a search has room for, in turns. */
-#include "store/block.h"
-#include "store/costly.h"
-#include "store/guard.h"
+#include "store/cost_index.h"
+#include "store/format/block.h"
 #include "store/internal.h"
 #include "store/journal.h"
+#include "store/lmdb/fault_guard.h"
 
 typedef struct {
     Preload *preload;
@@ -53,14 +53,13 @@ static bool visit_record(void *context, const Entry *entry, Error *error) {
     return given || give(turn, entry, error);
 }
 
-static bool scan(View *view, Turn *turn, Error *error) {
+static bool scan(Txn *txn, Turn *turn, Error *error) {
     Preload *preload = turn->preload;
     bool costly = preload->stage == PRELOAD_COSTLY;
     if (costly && !preload->next_size)
         preload->next[preload->next_size++] = (uint8_t)preload->rules;
     Scan records = {visit_record, turn, {preload->next, preload->next_size}, &turn->over};
-    if (!view_scan(view, costly ? SECTION_COSTLY : section_of_facts(preload->rules), records,
-                   error))
+    if (!txn_scan(txn, costly ? SECTION_COSTLY : section_of_facts(preload->rules), records, error))
         return false;
     if (!turn->paused) {
         preload->stage = costly ? PRELOAD_CHEAP : PRELOAD_JOURNAL;
@@ -69,15 +68,15 @@ static bool scan(View *view, Turn *turn, Error *error) {
     return true;
 }
 
-static bool read_journal(View *view, Turn *turn, Error *error) {
+static bool read_journal(Txn *txn, Turn *turn, Error *error) {
     Preload *preload = turn->preload;
     while (preload->journal_end > preload->journal_start && turn->effort && !turn->over) {
         Bytes block;
-        if (!journal_read(view, turn->ring, --preload->journal_end, &block, error))
+        if (!journal_read(txn, turn->ring, --preload->journal_end, &block, error))
             return false;
-        Guard *guard = guard_suspend(); /* a fault in the visitor is no damage */
+        FaultGuard *guard = fault_guard_suspend(); /* a fault in the visitor is no damage */
         bool going = give_block(turn, block, error);
-        guard_resume(guard);
+        fault_guard_resume(guard);
         if (!going)
             return false;
     }
@@ -86,27 +85,27 @@ static bool read_journal(View *view, Turn *turn, Error *error) {
     return true;
 }
 
-static bool begin(View *view, Turn *turn, Error *error) {
+static bool begin(Txn *txn, Turn *turn, Error *error) {
     Preload *preload = turn->preload;
-    uint64_t count = view->manifest.counts[section_of_facts(preload->rules)];
+    uint64_t count = txn->manifest.counts[section_of_facts(preload->rules)];
     preload->stage =
         count <= preload->limit && count <= preload->in_order ? PRELOAD_ALL : PRELOAD_COSTLY;
     preload->whole = count <= preload->limit;
-    if (!journal_count(view, turn->ring, COUNT_WRITTEN, &preload->journal_end, error))
+    if (!journal_count(txn, turn->ring, COUNT_WRITTEN, &preload->journal_end, error))
         return false;
     if (preload->journal_end > turn->ring.slots)
         preload->journal_start = preload->journal_end - turn->ring.slots;
     return true;
 }
 
-static bool take_turn(View *view, void *context, Error *error) {
+static bool take_turn(Txn *txn, void *context, Error *error) {
     Turn *turn = context;
     Preload *preload = turn->preload;
-    if (preload->stage == PRELOAD_NEW && !begin(view, turn, error))
+    if (preload->stage == PRELOAD_NEW && !begin(txn, turn, error))
         return false;
     PreloadStage stage = preload->stage;
-    bool done = !preload->limit || (stage == PRELOAD_JOURNAL ? read_journal(view, turn, error)
-                                                             : scan(view, turn, error));
+    bool done = !preload->limit || (stage == PRELOAD_JOURNAL ? read_journal(txn, turn, error)
+                                                             : scan(txn, turn, error));
     if (!preload->limit) {
         preload->whole &= stage == PRELOAD_JOURNAL;
         preload->stage = PRELOAD_DONE;

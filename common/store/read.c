@@ -12,11 +12,11 @@ typedef struct {
     Fact *facts;
 } FactRequest;
 
-static bool find_facts(View *view, void *context, Error *error) {
+static bool find_facts(Txn *txn, void *context, Error *error) {
     const FactRequest *request = context;
     for (size_t i = 0; i < request->count; i++) {
         Place place;
-        if (!view_find(view, request->section, request->keys[i], &place, error))
+        if (!txn_find(txn, request->section, request->keys[i], &place, error))
             return false;
         request->facts[i] = entry_unpack_fact(place.entry.payload);
     }
@@ -63,10 +63,10 @@ typedef struct {
     bool found;
 } PayloadRequest;
 
-static bool find_payload(View *view, void *context, Error *error) {
+static bool find_payload(Txn *txn, void *context, Error *error) {
     PayloadRequest *request = context;
     Place place;
-    if (!view_find(view, request->section, request->key, &place, error))
+    if (!txn_find(txn, request->section, request->key, &place, error))
         return false;
     request->found = place.found;
     if (place.found)
@@ -106,12 +106,12 @@ static bool visit_entry(void *context, const Entry *entry, Error *error) {
     return !tour->refused;
 }
 
-static bool scan_facts(View *view, void *tour, Error *error) {
+static bool scan_facts(Txn *txn, void *tour, Error *error) {
     for (Section section = SECTION_FACTS; section_has_facts(section); section++) {
-        if (!view_scan(view, section, (Scan){.visit = visit_entry, .context = tour}, error))
+        if (!txn_scan(txn, section, (Scan){.visit = visit_entry, .context = tour}, error))
             return false;
     }
-    return owed_each(view, visit_entry, tour, error);
+    return wal_each(txn, visit_entry, tour, error);
 }
 
 bool store_each_entry(Store *store, EntryVisitor *visit, void *context, Error *error) {

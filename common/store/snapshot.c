@@ -6,7 +6,7 @@
 #include "store/internal.h"
 
 bool store_snapshot(Store *store, const char *path, Error *error) {
-    return folder_create(path, environment_copy, store->environment, error) ||
+    return db_dir_create(path, environment_copy, store->environment, error) ||
            error_prefix(error, "snapshot %s of %s: ", path, store->path.text);
 }
 

@@ -16,19 +16,19 @@ static bool prepare_to_read(const char *path, Error *error) {
         return true;
     if (*path && errno == ENOTDIR)
         return error_set(error, STATUS_FAILURE,
-                         "not a directory; a database is the directory that holds " FOLDER_DATA);
+                         "not a directory; a database is the directory that holds " DB_DIR_DATA);
     if (*path && errno != ENOENT)
-        return folder_failure(error, "read it", errno);
+        return db_dir_failure(error, "read it", errno);
     return error_set(error, STATUS_FAILURE,
                      "not found; `sprouts solve` creates one, and --db names another");
 }
 
 static bool prepare_to_write(Store *store, const char *path, Error *error) {
     /* Another writer may have created it first. */
-    if (!folder_create(path, environment_create, NULL, error) && error->status != STATUS_USAGE)
+    if (!db_dir_create(path, environment_create, NULL, error) && error->status != STATUS_USAGE)
         return false;
-    store->owner = folder_own(path, error);
-    const char *system = folder_network_name(path);
+    store->owner = db_dir_own(path, error);
+    const char *system = db_dir_network_name(path);
     if (system)
         (void)snprintf(
             store->warning, sizeof store->warning,
@@ -63,7 +63,7 @@ void store_close(Store *store) {
     if (store->owner >= 0)
         (void)close(store->owner);
     batch_free(&store->queue);
-    backlog_free(&store->owed.backlog);
+    write_buffer_free(&store->owed.backlog);
     free(store->owed.items.bytes);
     free(store->journal.items.bytes);
     free(store);
@@ -73,21 +73,21 @@ const char *store_warning(const Store *store) {
     return *store->warning ? store->warning : NULL;
 }
 
-static bool summarize(View *view, void *summary, Error *error) {
+static bool summarize(Txn *txn, void *summary, Error *error) {
     (void)error;
-    *(StoreSummary *)summary = manifest_summary(&view->manifest);
+    *(StoreSummary *)summary = manifest_summary(&txn->manifest);
     return true;
 }
 
 bool store_summary(Store *store, StoreSummary *summary, Error *error) {
     /* Asked on both sides, so that a job that starts or ends just now does not look killed. */
-    unsigned writer = folder_writer(store->path.text);
+    unsigned writer = db_dir_writer(store->path.text);
     if (!environment_read(store->environment, summarize, summary, error))
         return store_blame(store->path.text, error);
     summary->bytes = environment_bytes(store->environment);
     StoreJob *job = &summary->job;
     if (job->state == JOB_RUNNING && job->pid != writer &&
-        job->pid != folder_writer(store->path.text))
+        job->pid != db_dir_writer(store->path.text))
         job->state = JOB_KILLED;
     return true;
 }

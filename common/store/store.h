@@ -91,7 +91,7 @@ void store_put(Store *store, Rules rules, Key key, Fact fact);
 
 /* Queues a fact for the journal alone, which holds the latest ten million or so for a preload, and
  * takes them at a small part of the cost. The notes of one commit are all of one rule set. */
-void store_note(Store *store, Rules rules, Key key, Fact fact);
+void store_put_journal(Store *store, Rules rules, Key key, Fact fact);
 
 /* Notes a fact, and keeps it for store_release(), which queues such facts until at most `count` are
  * left, in about twice `bytes`. The more are left, the less each costs to commit. A release

@@ -9,8 +9,8 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "store/exchange.h"
-#include "store/folder.h"
+#include "store/exchange/exchange.h"
+#include "store/lmdb/db_dir.h"
 
 #define PREFIX "snapshot-"
 /* In the database: which snapshot it was last restored from, merged with or copied to. */
@@ -26,7 +26,7 @@ typedef struct {
 static Path path_of(const Shelf *shelf, unsigned number, const char *suffix) {
     char name[48];
     (void)snprintf(name, sizeof name, PREFIX "%06u%s", number, suffix);
-    return folder_file(shelf->options->snapshots, name);
+    return db_dir_file(shelf->options->snapshots, name);
 }
 
 static int compare_newest_first(const void *left, const void *right) {
@@ -46,9 +46,9 @@ static bool list(Shelf *shelf, Listing *listing, Error *error) {
             continue;
         char *suffix;
         unsigned number = (unsigned)strtoul(entry->d_name + strlen(PREFIX), &suffix, 10);
-        Path path = folder_file(folder, entry->d_name);
+        Path path = db_dir_file(folder, entry->d_name);
         if (strcmp(path.text, path_of(shelf, number, ".partial").text) == 0) {
-            folder_remove(path.text);
+            db_dir_remove(path.text);
             continue;
         }
         if (shelf->next <= number)
@@ -82,7 +82,7 @@ static bool look_at(Shelf *shelf, unsigned number, char lineage[LINEAGE_SIZE], E
 
 static bool has_lineage(const char *db, const char *lineage) {
     char text[LINEAGE_SIZE];
-    FILE *file = fopen(folder_file(db, LINEAGE_FILE).text, "re");
+    FILE *file = fopen(db_dir_file(db, LINEAGE_FILE).text, "re");
     bool same = file && fgets(text, sizeof text, file) && strcmp(text, lineage) == 0;
     if (file)
         (void)fclose(file);
@@ -93,11 +93,11 @@ static bool has_lineage(const char *db, const char *lineage) {
  * the first fails, the next run only merges when it need not. */
 static void adopt(const Shelf *shelf, unsigned number, const char *lineage) {
     Path path = path_of(shelf, number, "");
-    Path draft = folder_file(shelf->options->snapshots, "latest.new");
+    Path draft = db_dir_file(shelf->options->snapshots, "latest.new");
     (void)unlink(draft.text);
     if (symlink(strrchr(path.text, '/') + 1, draft.text) == 0)
-        (void)rename(draft.text, folder_file(shelf->options->snapshots, "latest").text);
-    FILE *file = fopen(folder_file(shelf->options->db, LINEAGE_FILE).text, "we");
+        (void)rename(draft.text, db_dir_file(shelf->options->snapshots, "latest").text);
+    FILE *file = fopen(db_dir_file(shelf->options->db, LINEAGE_FILE).text, "we");
     if (file) {
         (void)fputs(lineage, file);
         (void)fclose(file);
@@ -165,7 +165,7 @@ static bool restore(Shelf *shelf, const Listing *listing, Error *error) {
 }
 
 static bool make_folder(const char *folder, Error *error) {
-    Path path = folder_file(folder, "");
+    Path path = db_dir_file(folder, "");
     for (char *slash = path.text; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
         (void)mkdir(path.text, 0777);
@@ -206,7 +206,7 @@ static bool end(Shelf *shelf, Store *store, Error *error) {
         for (size_t i = shelf->options->snapshot_keep; i < listing.count; i++) {
             Path doomed = path_of(shelf, listing.numbers[i], ".partial");
             if (rename(path_of(shelf, listing.numbers[i], "").text, doomed.text) == 0)
-                folder_remove(doomed.text);
+                db_dir_remove(doomed.text);
         }
     }
     free(listing.numbers);

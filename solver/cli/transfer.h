@@ -3,7 +3,7 @@
 #define SPROUTS_CLI_TRANSFER_H
 
 #include "options/options.h"
-#include "store/exchange.h"
+#include "store/exchange/exchange.h"
 
 /* Fails unless --out is given; `kind` is "FILE" or "DIR". */
 bool transfer_needs_out(const Options *options, const char *command, const char *kind,

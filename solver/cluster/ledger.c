@@ -98,7 +98,7 @@ static bool queue_facts(Ledger *ledger, Error *error) {
     size_t backlog = 0;
     if (commit->kind != COMMIT_LAST && stored > SMALL_DATABASE)
         backlog = (stored - SMALL_DATABASE) / BACKLOG_PART;
-    hand_over(ledger, &commit->facts.notes, store_note);
+    hand_over(ledger, &commit->facts.notes, store_put_journal);
     hand_over(ledger, &commit->facts.kept, backlog ? store_put_later : store_put);
     hand_over(ledger, &commit->facts.urgent, store_put);
     return commit->kind == COMMIT_HASTY ||

@@ -39,7 +39,7 @@ static bool solve(Store *store, uint64_t count, Error *error) {
     for (uint64_t i = 1; i <= count; i++) {
         put(store, random_next(&seed), i % URGENT_EVERY ? store_put_later : store_put);
         for (unsigned note = 0; note < NOTES_A_KEPT; note++)
-            put(store, random_next(&seed), store_note);
+            put(store, random_next(&seed), store_put_journal);
         if (i % KEPT_A_COMMIT && i < count)
             continue;
         if (!store_release(store, RULES_NORMAL, i < count ? SIZE_MAX : 0, BACKLOG_BYTES, error) ||

@@ -12,7 +12,7 @@
 #include "game/position/notation.h"
 #include "game/record/replay.h"
 #include "options/config.h"
-#include "store/exchange.h"
+#include "store/exchange/exchange.h"
 
 /* Larger positions have too many moves for a fuzzer's pace. */
 enum { MOVES_LIVES_MAX = 16 };

@@ -1,7 +1,7 @@
 #include "base/random.h"
 #include "game/movegen/moves.h"
 #include "game/position/notation.h"
-#include "store/spelling.h"
+#include "store/exchange/glop_format.h"
 #include "support/store_fixture.h"
 
 static Position parse(const char *text) {
@@ -15,7 +15,7 @@ static Position parse(const char *text) {
 static void respell(Key key, char text[NOTATION_LAND_SIZE]) {
     Land land;
     assert_true(key_to_land(key, &land));
-    spelling_arrange(&land);
+    glop_format_arrange(&land);
     notation_write_land(&land, text);
 }
 

@@ -5,8 +5,8 @@
 
 #include "base/clock.h"
 #include "game/position/notation.h"
-#include "store/exchange.h"
-#include "store/sorter.h"
+#include "store/exchange/exchange.h"
+#include "store/exchange/sorter.h"
 #include "support/store_fixture.h"
 
 static Key text_key(const char *text) {

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/random.h"
-#include "store/exchange.h"
+#include "store/exchange/exchange.h"
 #include "store/internal.h"
 #include "support/store_fixture.h"
 
@@ -198,9 +198,9 @@ static void repair_loses_only_the_damaged_record(void **state) {
     free(file.bytes);
 }
 
-static bool raise_version(View *view, void *format, Error *error) {
+static bool raise_version(Txn *txn, void *format, Error *error) {
     (void)error;
-    *(*(bool *)format ? &view->manifest.format : &view->manifest.key_form) += 1;
+    *(*(bool *)format ? &txn->manifest.format : &txn->manifest.key_form) += 1;
     return true;
 }
 

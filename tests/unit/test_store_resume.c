@@ -1,7 +1,7 @@
 /* What a long solve asks of the store: the journal, facts put off, and a preload in turns. */
 #include <stdlib.h>
 
-#include "store/exchange.h"
+#include "store/exchange/exchange.h"
 #include "store/internal.h"
 #include "support/store_fixture.h"
 
@@ -62,7 +62,7 @@ static void boundary_symmetry_give_each_fact_once_and_then_the_journal(void **st
     (void)state;
     Store *store = fixture_open("db", STORE_WRITE);
     take(store, store_put, 0, 9000);
-    take(store, store_note, 9000, 12000);
+    take(store, store_put_journal, 9000, 12000);
     fixture_commit(store);
     assert_int_equal(known(store, 9000, 12000), 0);
     for (uint64_t in_order = 0; in_order <= 9000; in_order += 9000) {
@@ -91,7 +91,7 @@ static void the_journal_keeps_the_newest_and_gives_them_first(void **state) {
     Store *store = fixture_open("db", STORE_WRITE);
     store->journal.ring.slots = 8;
     for (uint32_t first = 0; first < NUMBERS; first += 2000) {
-        take(store, store_note, first, first + 2000);
+        take(store, store_put_journal, first, first + 2000);
         fixture_commit(store);
     }
     Seen *seen = load(store, UINT64_MAX, 0);

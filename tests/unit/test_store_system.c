@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "store/exchange.h"
+#include "store/exchange/exchange.h"
 #include "support/store_fixture.h"
 
 typedef enum { FAULT_NONE, FAULT_KILL, FAULT_FULL } Fault;

@@ -1,0 +1,50 @@
+/* A database's directory: its files, the writer's lock, and making one appear all at once. */
+#ifndef SPROUTS_STORE_LMDB_DB_DIR_H
+#define SPROUTS_STORE_LMDB_DB_DIR_H
+
+#include <limits.h>
+
+#include "base/error.h"
+
+#define DB_DIR_DATA "data.mdb"
+#define DB_DIR_READERS "lock.mdb"
+#define DB_DIR_OWNER "owner"
+
+typedef struct {
+    char text[PATH_MAX];
+} Path;
+
+/* Too long a path comes back as one that the system refuses as too long. */
+Path db_dir_file(const char *folder, const char *name);
+
+/* Fails with STATUS_FAILURE and "cannot <action>: <cause>" for the error number `code`. */
+bool db_dir_failure(Error *error, const char *action, int code);
+
+/* Takes the writer's lock, which dies with the process or its descriptor, and returns that
+ * descriptor, or -1. Waits a few seconds for a holder to go, then names it. */
+int db_dir_own(const char *folder, Error *error);
+
+/* Keeps writers out for a reader that cannot tell them what it reads. Fails if one is at work.
+ * `*lock` is a descriptor to close, or -1 where no writer could take a lock either. */
+bool db_dir_exclude_writers(const char *folder, int *lock, Error *error);
+
+/* The process id of the writer now at work, or 0. */
+unsigned db_dir_writer(const char *folder);
+
+/* Gives LMDB's table of readers its disk blocks: a full disk would fault in its map. */
+bool db_dir_prepare_readers(const char *folder, Error *error);
+
+/* "NFS", "Lustre" or the like if the folder is on a network file system, or NULL. */
+const char *db_dir_network_name(const char *folder);
+
+/* Removes a database's files, and the directory if that empties it. */
+void db_dir_remove(const char *folder);
+
+/* Writes the data file of a new database into the directory `draft`. */
+typedef bool DbDirFiller(void *context, const char *draft, Error *error);
+
+/* Makes a database at `folder` that is whole or absent, whenever the process dies. Fails with
+ * STATUS_USAGE if one is there already. */
+bool db_dir_create(const char *folder, DbDirFiller *fill, void *context, Error *error);
+
+#endif
