@@ -67,7 +67,7 @@ static bool run(Gaps *gaps, Search *search, Couple couple, uint64_t budget, Erro
         sound = plan_run(plan, budget, error);
         plan_destroy(plan);
     } else {
-        Proof numbers;
+        ProofNumbers numbers;
         sound = search_run(search, couple, budget, &numbers, error);
     }
     poll_search(gaps);

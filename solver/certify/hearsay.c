@@ -58,7 +58,7 @@ Fact hearsay_fact(Hearsay *hearsay, Key key) {
 }
 
 static Outcome search_for(Hearsay *hearsay, Couple couple, uint64_t budget, Fact *fact) {
-    Proof proof;
+    ProofNumbers proof;
     *fact = hearsay_fact(hearsay, couple.key);
     if (fact_outcome(*fact, couple.heap) == OUTCOME_UNKNOWN && !hearsay->failed) {
         hearsay->failed |= !search_run(hearsay->search, couple, budget, &proof, hearsay->error);

@@ -3,7 +3,7 @@
 #define SPROUTS_CLI_WEIGHTS_H
 
 #include "options/options.h"
-#include "search/weights.h"
+#include "search/eval/weights.h"
 
 /* Reads the file. The caller frees `*weights`, which is NULL if the option is not given. */
 bool weights_from_options(const Options *options, Weights **weights, Error *error);

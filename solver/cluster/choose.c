@@ -3,12 +3,12 @@
 #include <math.h>
 
 #include "cluster/tuning.h"
-#include "search/temper.h"
+#include "search/dfpn/pn_backup.h"
 
 /* What the way down says of a node. */
 typedef struct {
-    float hope;  /* the log odds that it adds to the node's being a loss */
-    Proof limit; /* df-pn's thresholds */
+    float hope;         /* the log odds that it adds to the node's being a loss */
+    ProofNumbers limit; /* df-pn's thresholds */
 } Way;
 
 typedef struct {
@@ -48,9 +48,9 @@ static bool descend_sum(Chooser *chooser, Node *node, Way way) {
         Way next = way;
         /* A smaller key's heaps come lowest first, and most are wins. */
         if (node->edge_count > 1 && part && part->proof.win < part->proof.loss)
-            next = (Way){0, {part->proof.win + slack, PROOF_NEVER}};
+            next = (Way){0, {part->proof.win + slack, PN_INFINITY}};
         else if (node->edge_count > 1 && part)
-            next = (Way){PARENT_ODDS, {PROOF_NEVER, part->proof.loss + slack}};
+            next = (Way){PARENT_ODDS, {PN_INFINITY, part->proof.loss + slack}};
         news |= enter(chooser, node, i, next) != OUTCOME_UNKNOWN;
     }
     return news;
@@ -65,15 +65,16 @@ static bool descend_couple(Chooser *chooser, Node *node, Way way) {
     bool all = is_likely_loss(node, way.hope);
     bool news = false;
     bool entered = false;
-    Proof room = temper_limit(&node->prior.temper, way.limit, node->below, tree_work(node));
+    ProofNumbers room =
+        pn_backup_thresholds(&node->prior.backup, way.limit, node->below, tree_work(node));
     float slack = (room.loss - node->below.proof.loss) * SLACK_SHARE;
     for (size_t i = 0; i < node->edge_count && !chooser->stopped; i++) {
         if (all && !node->edges[i].node && !may_begin_child(chooser, node))
             continue;
         entered = true;
-        Way next = {-PARENT_ODDS, {node->edges[i].proof.win + slack, PROOF_NEVER}};
+        Way next = {-PARENT_ODDS, {node->edges[i].proof.win + slack, PN_INFINITY}};
         if (!all) {
-            float rival = i + 1 < node->edge_count ? node->edges[i + 1].proof.loss : PROOF_NEVER;
+            float rival = i + 1 < node->edge_count ? node->edges[i + 1].proof.loss : PN_INFINITY;
             next.hope = PARENT_ODDS;
             float most = node->edges[i].proof.loss + (room.win - node->below.proof.win);
             next.limit.loss = fminf(most, rival * LOYALTY);
@@ -113,7 +114,7 @@ static void descend(Chooser *chooser, Node *node, Way way) {
 void choose_leaves(Tree *tree, float grain, LeafVisitor *visit, void *context) {
     Chooser chooser = {.tree = tree, .grain = grain, .visit = visit, .context = context};
     tree->visit++;
-    descend(&chooser, tree->root, (Way){0, {PROOF_NEVER, PROOF_NEVER}});
+    descend(&chooser, tree->root, (Way){0, {PN_INFINITY, PN_INFINITY}});
 }
 
 void choose_anew(Tree *tree) {

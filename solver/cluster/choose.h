@@ -7,7 +7,7 @@
 
 /* Gets an open leaf that is not busy, and the numbers at which the choice would fall elsewhere.
  * Returns false to stop. */
-typedef bool LeafVisitor(void *context, Node *leaf, Proof limit);
+typedef bool LeafVisitor(void *context, Node *leaf, ProofNumbers limit);
 
 /* Visits the leaves that seem needed, in the order in which one search would come to them. It
  * passes over the parts of the tree that no result has changed since it last dealt all of them. */

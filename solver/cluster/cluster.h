@@ -21,7 +21,7 @@ typedef struct {
     double commit_age;     /* seconds since the last commit, or since the start */
     size_t children, open; /* of the step's couple, when it was first expanded and now */
     bool lost;             /* whether a rank has gone silent */
-    Proof proof;           /* its numbers; 0 and 0 where not yet known */
+    ProofNumbers proof;    /* its numbers; 0 and 0 where not yet known */
 } ClusterReport;
 
 typedef struct {

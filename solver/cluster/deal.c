@@ -41,7 +41,7 @@ static uint32_t budget_of(const Round *round, const Hand *hand, const Node *leaf
     return (uint32_t)(BUDGET_LEAST * round->grain + fminf(fminf(more, allowed), BUDGET_MORE_MOST));
 }
 
-static void give(Round *round, unsigned worker, Node *leaf, Proof limit) {
+static void give(Round *round, unsigned worker, Node *leaf, ProofNumbers limit) {
     Dealer *dealer = round->dealer;
     Hand *hand = &dealer->hands[worker];
     Job job = {.serial = (uint32_t)dealer->jobs++,
@@ -77,7 +77,7 @@ static unsigned next_hungry(Round *round) {
     return 0;
 }
 
-static bool take_leaf(void *context, Node *leaf, Proof limit) {
+static bool take_leaf(void *context, Node *leaf, ProofNumbers limit) {
     Round *round = context;
     const Hand *owner = &round->dealer->hands[leaf->owner];
     if (leaf->owner && owner->count < JOB_SLOTS && owner->work <= round->most_work) {

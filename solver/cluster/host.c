@@ -28,7 +28,7 @@ typedef struct {
 /* How to find the relay's memory. It is an anonymous file, which unlike one in /dev/shm has no
  * limit but the memory's, and is gone when its ranks are, however they end. */
 typedef struct {
-    size_t bytes, numbers_start, table_start;
+    size_t bytes, pn_table_start, tt_start;
     ino_t inode;
     pid_t pid;
     int descriptor;
@@ -38,7 +38,7 @@ typedef struct {
 struct Host {
     Seat *seats;
     Offer relay;
-    Table *table;
+    Tt *table;
     unsigned seat, followers;
     int *seat_of; /* by rank */
 };
@@ -51,9 +51,9 @@ static size_t whole_pages(size_t bytes) {
 static void found(Host *host, unsigned rank, unsigned seats, Share share) {
     Offer *offer = &host->relay;
     *offer = (Offer){.pid = getpid(), .rank = rank};
-    offer->numbers_start = whole_pages(seats * sizeof(Seat) + PAGE - 1);
-    offer->table_start = offer->numbers_start + whole_pages(share.numbers);
-    offer->bytes = offer->table_start + whole_pages(share.table);
+    offer->pn_table_start = whole_pages(seats * sizeof(Seat) + PAGE - 1);
+    offer->tt_start = offer->pn_table_start + whole_pages(share.numbers);
+    offer->bytes = offer->tt_start + whole_pages(share.table);
     offer->descriptor = memfd_create("sprouts-table", MFD_CLOEXEC);
     struct stat file;
     if (offer->descriptor >= 0 && ftruncate(offer->descriptor, (off_t)offer->bytes) == 0 &&
@@ -65,7 +65,7 @@ static void found(Host *host, unsigned rank, unsigned seats, Share share) {
         host->seats = alloc_map(offer->bytes);
     for (unsigned i = 0; i < seats; i++)
         (void)sem_init(&host->seats[i].bell, 1, 0);
-    host->table = table_format((char *)host->seats + offer->table_start, whole_pages(share.table));
+    host->table = tt_format((char *)host->seats + offer->tt_start, whole_pages(share.table));
     host->seat = 0;
 }
 
@@ -82,7 +82,7 @@ static bool follow(Host *host) {
     host->seats = alloc_map_shared(descriptor, host->relay.bytes);
     (void)close(descriptor);
     if (host->seats)
-        host->table = table_attach((char *)host->seats + host->relay.table_start);
+        host->table = tt_attach((char *)host->seats + host->relay.tt_start);
     return host->seats;
 }
 
@@ -132,11 +132,11 @@ void host_destroy(Host *host) {
 
 void host_equip(const Host *host, SearchSetup *setup) {
     setup->table = host->table;
-    setup->numbers = (char *)host->seats + host->relay.numbers_start;
-    setup->numbers_size = host->relay.table_start - host->relay.numbers_start;
+    setup->numbers = (char *)host->seats + host->relay.pn_table_start;
+    setup->pn_table_size = host->relay.tt_start - host->relay.pn_table_start;
 }
 
-Table *host_table(const Host *host) {
+Tt *host_table(const Host *host) {
     return host->table;
 }
 

@@ -18,7 +18,7 @@ void host_destroy(Host *host);
 /* Points a search's setup at the host's table and numbers. */
 void host_equip(const Host *host, SearchSetup *setup);
 
-Table *host_table(const Host *host);
+Tt *host_table(const Host *host);
 unsigned host_relay(const Host *host);
 bool host_relay_lives(const Host *host);
 

@@ -45,7 +45,7 @@ static inline bool floor_keeps(Floor floor, Fact fact) {
 typedef struct {
     uint32_t serial;
     uint32_t budget;                    /* in expansions */
-    Proof limit;                        /* it also ends when one of its numbers reaches this */
+    ProofNumbers limit;                 /* it also ends when one of its numbers reaches this */
     uint32_t limits_after, split_after; /* expansions that it has in spite of either */
     Floor floor;
     uint8_t heap;
@@ -61,7 +61,7 @@ typedef enum {
 
 typedef struct {
     Fact fact;
-    Proof proof;
+    ProofNumbers proof;
     Prior prior; /* if children follow */
     uint32_t expansions;
     uint32_t slot;
@@ -69,7 +69,7 @@ typedef struct {
 } Result;
 
 typedef struct {
-    Proof proof;
+    ProofNumbers proof;
     float work;
     uint16_t heap, count;
 } ChildHead;

@@ -35,7 +35,7 @@ static Fact search_alone(Cluster *cluster, Couple couple, uint64_t budget) {
     Fact fact = {0};
     Error error;
     cluster->children = cluster->open = 0;
-    cluster->proof = (Proof){0};
+    cluster->proof = (ProofNumbers){0};
     for (uint64_t start = search_expansions(search), spent = 0; spent < budget;) {
         uint64_t slice = budget - spent < SLICE ? budget - spent : SLICE;
         if ((spent && !count_children(cluster, couple, &error)) ||

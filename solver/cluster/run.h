@@ -15,7 +15,7 @@ struct Cluster {
     Ledger ledger;
     Pins pins;
     char step[100];
-    Proof proof;           /* of the step, without workers */
+    ProofNumbers proof;    /* of the step, without workers */
     size_t children, open; /* likewise */
     double began, ticked;
     Preload preload;

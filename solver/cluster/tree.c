@@ -5,13 +5,14 @@
 #include "cluster/children.h"
 #include "cluster/tree_pool.h"
 #include "cluster/tuning.h"
-#include "search/temper.h"
+#include "search/dfpn/pn_backup.h"
 
-#define PROOF_OPEN_MAX (PROOF_NEVER / 2)
+#define PROOF_OPEN_MAX (PN_INFINITY / 2)
 
 static void settle(Tree *tree, Node *node, Outcome outcome) {
     node->outcome = outcome;
-    node->proof = outcome == OUTCOME_WIN ? (Proof){0, PROOF_NEVER} : (Proof){PROOF_NEVER, 0};
+    node->proof =
+        outcome == OUTCOME_WIN ? (ProofNumbers){0, PN_INFINITY} : (ProofNumbers){PN_INFINITY, 0};
     tree->pruned |= node->kind != NODE_LEAF;
     pool_drop_edges(tree, node);
 }
@@ -51,15 +52,15 @@ static void sort_edges(Edge *edges, size_t count) {
 }
 
 /* As one search would have them, so that a node weighs the same whole and split. */
-static void set_numbers(Node *node, Brood brood) {
-    node->below = brood;
-    node->proof = temper_numbers(&node->prior.temper, brood, tree_work(node));
+static void set_numbers(Node *node, ChildTotals totals) {
+    node->below = totals;
+    node->proof = pn_backup(&node->prior.backup, totals, tree_work(node));
 }
 
 static void update_split(Tree *tree, Node *node) {
     size_t open = 0;
     bool waiting = node->edges_listed < node->edges_made;
-    Proof proof = {PROOF_OPEN_MAX, waiting ? node->edges[node->edges_listed].later : 0};
+    ProofNumbers proof = {PROOF_OPEN_MAX, waiting ? node->edges[node->edges_listed].later : 0};
     float work = waiting ? node->edges[node->edges_listed].later_work : 0;
     for (size_t i = 0; i < node->edge_count; i++) {
         Edge edge = node->edges[i];
@@ -82,7 +83,7 @@ static void update_split(Tree *tree, Node *node) {
     node->edge_count = open;
     if (open) {
         sort_edges(node->edges, open);
-        set_numbers(node, (Brood){proof, work});
+        set_numbers(node, (ChildTotals){proof, work});
     } else if (node->kind == NODE_SPLIT && !waiting) {
         conclude(tree, node, OUTCOME_LOSS);
     } else {
@@ -278,7 +279,7 @@ void tree_advise(Tree *tree) {
         for (const Node *node = tree->buckets[i]; node; node = node->next) {
             if (node->kind != NODE_SUM && node->outcome == OUTCOME_UNKNOWN && node->work &&
                 !node->busy)
-                search_advise(tree->search, node->couple, node->proof, node->work);
+                search_set_numbers(tree->search, node->couple, node->proof, node->work);
         }
     }
 }

@@ -9,7 +9,7 @@
 typedef struct Node Node;
 
 typedef struct {
-    Proof proof;
+    ProofNumbers proof;
     Node *node;     /* NULL until the child is first chosen */
     uint32_t start; /* of its ChildHead in the parent's `children` */
     float work;     /* the child's when it was sent, less what its node had in the tree by then */
@@ -29,9 +29,9 @@ struct Node {
     Couple couple; /* the node owns the key, which for a sum is all its keys, packed */
     Fact fact;
     Outcome outcome;
-    Proof proof;
-    Prior prior; /* of a couple that is split */
-    Brood below; /* and what its children add up to */
+    ProofNumbers proof;
+    Prior prior;       /* of a couple that is split */
+    ChildTotals below; /* and what its children add up to */
     unsigned splits, children_begun;
     uint64_t work;  /* the expansions spent on it and below it */
     unsigned owner; /* the worker whose cache has what lies below it, or 0 */

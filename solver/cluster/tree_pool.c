@@ -38,7 +38,7 @@ static size_t node_bytes(size_t key_size) {
     return sizeof(Node) + key_size + 4 * sizeof(Node *); /* with its buckets and malloc's share */
 }
 
-static Node *add(Tree *tree, NodeKind kind, Couple couple, Proof proof) {
+static Node *add(Tree *tree, NodeKind kind, Couple couple, ProofNumbers proof) {
     Node *node = alloc_zeroed(1, sizeof *node + couple.key.size);
     couple.key.bytes = memcpy(node + 1, couple.key.bytes, couple.key.size);
     *node = (Node){.kind = kind, .couple = couple, .proof = proof, .stale = true};
@@ -48,7 +48,7 @@ static Node *add(Tree *tree, NodeKind kind, Couple couple, Proof proof) {
     return node;
 }
 
-Node *pool_find(Tree *tree, Couple couple, Proof proof) {
+Node *pool_find(Tree *tree, Couple couple, ProofNumbers proof) {
     make_room(tree);
     for (Node *node = *bucket_of(tree, couple); node; node = node->next) {
         if (node->kind != NODE_SUM && node->couple.heap == couple.heap &&
@@ -58,7 +58,7 @@ Node *pool_find(Tree *tree, Couple couple, Proof proof) {
     return add(tree, NODE_LEAF, couple, proof);
 }
 
-Node *pool_add_sum(Tree *tree, Couple couple, Proof proof) {
+Node *pool_add_sum(Tree *tree, Couple couple, ProofNumbers proof) {
     make_room(tree);
     return add(tree, NODE_SUM, couple, proof);
 }

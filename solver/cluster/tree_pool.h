@@ -5,10 +5,10 @@
 #include "cluster/tree.h"
 
 /* The leaf or inner node of a couple; a new leaf with that proof if there is none. */
-Node *pool_find(Tree *tree, Couple couple, Proof proof);
+Node *pool_find(Tree *tree, Couple couple, ProofNumbers proof);
 
 /* A new sum, whose `couple.key` is its packed keys. */
-Node *pool_add_sum(Tree *tree, Couple couple, Proof proof);
+Node *pool_add_sum(Tree *tree, Couple couple, ProofNumbers proof);
 
 /* Gives a node zeroed room for so many edges and a copy of its packed children, in place of what it
  * had. The second leaves it none. */

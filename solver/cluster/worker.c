@@ -196,12 +196,12 @@ static bool poll(void *context) {
     flush_if_due(worker);
     /* An expansion that was stopped half way would only be begun again. */
     if (worker->share)
-        search_shorten(worker->search, worker->job_start + worker->queue[0].job.split_after);
+        search_lower_deadline(worker->search, worker->job_start + worker->queue[0].job.split_after);
     return !must_pause(worker) && !worker->queue[0].cancelled;
 }
 
 /* A job always gets somewhere, though its limits come from numbers that may be old. */
-static bool search_job(Worker *worker, Couple couple, Proof *proof, Error *error) {
+static bool search_job(Worker *worker, Couple couple, ProofNumbers *proof, Error *error) {
     const Queued *queued = &worker->queue[0];
     uint64_t budget = worker->share ? queued->job.split_after : queued->job.budget;
     if (!search_run_within(worker->search, couple, budget, queued->job.limit, proof, error))

@@ -153,7 +153,7 @@ Answer oracle_solve(Oracle *oracle, const Position *position, bool nimber, uint6
 }
 
 static double couple_loss_chance(Oracle *oracle, Couple couple) {
-    Proof proof = search_proof(oracle->search, couple);
+    ProofNumbers proof = search_proof(oracle->search, couple);
     return proof.win / (proof.win + proof.loss);
 }
 

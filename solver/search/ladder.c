@@ -6,12 +6,12 @@
 #include "base/alloc.h"
 #include "game/position/canon.h"
 #include "game/position/notation.h"
-#include "search/shadow.h"
+#include "search/eval/shadow.h"
 #include "search/tuning.h"
 
-static void add_rung(Ladder *ladder, Rung rung) {
-    ladder->rungs = alloc_resize(ladder->rungs, ladder->count + 1, sizeof rung);
-    ladder->rungs[ladder->count++] = rung;
+static void add_rung(Ladder *ladder, LadderStep rung) {
+    ladder->steps = alloc_resize(ladder->steps, ladder->count + 1, sizeof rung);
+    ladder->steps[ladder->count++] = rung;
 }
 
 /* What is left of an odd start by a loop that has half of the other spots on each side. */
@@ -30,8 +30,8 @@ static Position halves_of(unsigned spots) {
 static void add_halves(Ladder *ladder, unsigned spots, Rules rules) {
     if (rules != RULES_NORMAL || spots % SHADOW_PERIOD != 5)
         return;
-    add_rung(ladder, (Rung){position_start(spots), EFFORT_GLANCE, 0});
-    add_rung(ladder, (Rung){halves_of(spots), EFFORT_ALL, spots});
+    add_rung(ladder, (LadderStep){position_start(spots), BUDGET_PROBE, 0});
+    add_rung(ladder, (LadderStep){halves_of(spots), BUDGET_UNLIMITED, spots});
 }
 
 /* A start's proof is made of lands of up to half its spots, which the smaller starts teach, and
@@ -44,7 +44,8 @@ static void add_starts(Ladder *ladder, unsigned spots, Rules rules) {
         if (shadow)
             add_halves(ladder, n, rules);
         if (shadow || (!hard && (float)n <= LADDER_SHARE * (float)spots))
-            add_rung(ladder, (Rung){position_start(n), shadow ? EFFORT_ALL : EFFORT_SOME, 0});
+            add_rung(ladder, (LadderStep){position_start(n),
+                                          shadow ? BUDGET_UNLIMITED : BUDGET_LIMITED, 0});
     }
     add_halves(ladder, spots, rules);
 }
@@ -78,13 +79,13 @@ Ladder ladder_build(const Position *target, Rules rules) {
     for (unsigned periods = SPOTS_MAX / SHADOW_PERIOD; !spots && periods; periods--) {
         Position shadow = shadow_of(target, periods);
         if (shadow.count)
-            add_rung(&ladder, (Rung){shadow, EFFORT_ALL, 0});
+            add_rung(&ladder, (LadderStep){shadow, BUDGET_UNLIMITED, 0});
     }
     return ladder;
 }
 
 void ladder_free(Ladder *ladder) {
     for (size_t i = 0; i < ladder->count; i++)
-        position_free(&ladder->rungs[i].position);
-    free(ladder->rungs);
+        position_free(&ladder->steps[i].position);
+    free(ladder->steps);
 }

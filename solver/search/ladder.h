@@ -7,20 +7,20 @@
 #include "game/position/rules.h"
 
 typedef enum {
-    EFFORT_GLANCE, /* one expansion, which shows whether the facts already settle it */
-    EFFORT_SOME,   /* the rung is only worth having if it comes cheap */
-    EFFORT_ALL,
-} Effort;
+    BUDGET_PROBE,   /* one expansion, which shows whether the facts already settle it */
+    BUDGET_LIMITED, /* the rung is only worth having if it comes cheap */
+    BUDGET_UNLIMITED,
+} StepBudget;
 
 typedef struct {
     Position position;
-    Effort effort;
+    StepBudget effort;
     unsigned serves; /* if not 0, the spots of a start: once that is solved, the rung has no use */
-} Rung;
+} LadderStep;
 
 typedef struct {
     size_t count;
-    Rung *rungs; /* cheapest first; the target itself gets at most a glance */
+    LadderStep *steps; /* cheapest first; the target itself gets at most a glance */
 } Ladder;
 
 Ladder ladder_build(const Position *target, Rules rules);

@@ -6,8 +6,8 @@
 #include "base/alloc.h"
 #include "game/misere/misere.h"
 #include "game/position/notation.h"
+#include "search/dfpn/state.h"
 #include "search/ladder.h"
-#include "search/state.h"
 #include "search/tuning.h"
 
 /* A position being solved, with copies of its keys' facts, as the table may forget them. */
@@ -69,7 +69,7 @@ static Answer goal_answer(Goal *goal, Search *search) {
 static Couple goal_couple(const Goal *goal, Search *search, bool nimber) {
     const Position *position = &goal->keys;
     size_t smallest = 0;
-    float least = PROOF_NEVER;
+    float least = PN_INFINITY;
     unsigned open = 0;
     unsigned heap = goal->odd;
     for (size_t i = 0; i < position->count; i++) {
@@ -135,16 +135,16 @@ static bool is_solved_start(Search *search, unsigned spots) {
     return solved;
 }
 
-static uint64_t give_up_at(Effort effort, uint64_t work) {
-    if (effort == EFFORT_ALL)
+static uint64_t give_up_at(StepBudget effort, uint64_t work) {
+    if (effort == BUDGET_UNLIMITED)
         return UINT64_MAX;
-    return work + (effort == EFFORT_GLANCE ? 1 : RUNG_LEAST + (uint64_t)(RUNG_SHARE * (float)work));
+    return work + (effort == BUDGET_PROBE ? 1 : RUNG_LEAST + (uint64_t)(RUNG_SHARE * (float)work));
 }
 
 /* Passes over the rungs that are known or have had their allowance. False above the last. */
 static bool find_rung(Plan *plan, uint64_t work) {
     for (; plan->climbed < plan->ladder.count; plan->climbed++) {
-        const Rung *rung = &plan->ladder.rungs[plan->climbed];
+        const LadderStep *rung = &plan->ladder.steps[plan->climbed];
         if (plan->rung.position != &rung->position) {
             goal_set(&plan->rung, &rung->position, plan->search->setup.rules);
             plan->give_up = give_up_at(rung->effort, work);
@@ -174,7 +174,7 @@ bool plan_run(Plan *plan, uint64_t budget, Error *error) {
     for (Step step; search->expansions - began < budget &&
                     plan_next(plan, search->expansions - began, &step);) {
         uint64_t left = budget - (search->expansions - began);
-        Proof proof;
+        ProofNumbers proof;
         if (!search_run(search, step.couple, left < step.budget ? left : step.budget, &proof,
                         error))
             return false;

@@ -7,8 +7,8 @@
 #include "game/position/fact.h"
 #include "game/position/key.h"
 #include "game/position/rules.h"
-#include "search/table.h"
-#include "search/weights.h"
+#include "search/eval/weights.h"
+#include "search/tt/tt.h"
 
 /* The game of a key plus a heap: a loss for the player to move exactly when `heap` is the key's
  * nimber. Its children are (child, heap) for each move, and (key, k) for each k < heap. */
@@ -19,12 +19,12 @@ typedef struct {
 
 /* Proof numbers: the estimated cost of proving a win, and a loss, for the player to move. A win
  * costs the least `loss` among the children, and a loss the sum of their `win`. Open numbers are
- * positive and below PROOF_NEVER. They order the search; only facts decide. */
+ * positive and below PN_INFINITY. They order the search; only facts decide. */
 typedef struct {
     float win, loss;
-} Proof;
+} ProofNumbers;
 
-#define PROOF_NEVER 1e30F
+#define PN_INFINITY 1e30F
 
 /* What a benchmark can switch off, to measure its worth. */
 enum {
@@ -37,16 +37,16 @@ enum {
 
 typedef struct {
     Rules rules;
-    Table *table;        /* may be shared; NULL for a private one within `memory` */
-    void *numbers;       /* memory, zeroed at first, in which searches share their proof numbers; */
-    size_t numbers_size; /* NULL and 0 for private ones within `memory` */
-    size_t memory;       /* bytes for all that the search owns; at least SEARCH_MEMORY_MIN */
+    Tt *table;     /* may be shared; NULL for a private one within `memory` */
+    void *numbers; /* memory, zeroed at first, in which searches share their proof numbers; */
+    size_t pn_table_size;   /* NULL and 0 for private ones within `memory` */
+    size_t memory;          /* bytes for all that the search owns; at least SEARCH_MEMORY_MIN */
     const Weights *weights; /* NULL for the built-in ones; must outlive the search */
     /* Called, if set, with all that is known of a key whenever this search proves more of it. */
     void (*learned)(void *context, Key key, Fact fact);
     /* Called, if set, about every millisecond of search_run(); false stops the run. It may call
      * search_fact(), search_add_fact(), search_restore_fact(), search_expansions(),
-     * search_shorten() and search_save_frontier(). */
+     * search_lower_deadline() and search_save_frontier(). */
     bool (*poll)(void *context);
     void *context;
     unsigned without; /* TECHNIQUE_ bits */
@@ -62,17 +62,17 @@ void search_destroy(Search *search);
 /* Works on `couple` until it is solved, `budget` more expansions are spent, or the poll says stop.
  * A later call goes on where it left off. On return, search_fact() has the outcome if it was
  * reached, and `proof` the couple's numbers. False only on an error, such as a contradiction. */
-bool search_run(Search *search, Couple couple, uint64_t budget, Proof *proof, Error *error);
+bool search_run(Search *search, Couple couple, uint64_t budget, ProofNumbers *proof, Error *error);
 
 /* The same, but it also returns once one of the couple's numbers reaches its `limit`. */
-bool search_run_within(Search *search, Couple couple, uint64_t budget, Proof limit, Proof *proof,
-                       Error *error);
+bool search_run_within(Search *search, Couple couple, uint64_t budget, ProofNumbers limit,
+                       ProofNumbers *proof, Error *error);
 
 uint64_t search_expansions(const Search *search);
 
 /* Ends the run under way once search_expansions() is `deadline`, and unlike a poll that says stop,
  * never in the middle of an expansion. */
-void search_shorten(Search *search, uint64_t deadline);
+void search_lower_deadline(Search *search, uint64_t deadline);
 
 /* What the table holds on a key. A full table forgets, so keep what must not be lost. */
 Fact search_fact(Search *search, Key key);
@@ -93,7 +93,7 @@ typedef struct {
     const Key *keys;
     size_t count;
     unsigned heap;
-    Proof proof;
+    ProofNumbers proof;
     float work; /* about how many expansions its next couple has taken */
 } Child;
 
@@ -107,33 +107,33 @@ bool search_children(Search *search, Couple couple, ChildVisitor *visit, void *c
                      Error *error);
 
 /* A couple's numbers without expanding it: as last searched or advised, or else estimated. A
- * solved couple has 0 for its outcome and PROOF_NEVER for the other. */
-Proof search_proof(Search *search, Couple couple);
+ * solved couple has 0 for its outcome and PN_INFINITY for the other. */
+ProofNumbers search_proof(Search *search, Couple couple);
 
 /* What the open children of a couple add up to. */
 typedef struct {
-    Proof proof; /* the least of their loss numbers, and the sum of their win numbers */
-    float work;  /* the expansions spent on them */
-} Brood;
+    ProofNumbers proof; /* the least of their loss numbers, and the sum of their win numbers */
+    float work;         /* the expansions spent on them */
+} ChildTotals;
 
-/* How an expanded couple's numbers follow from its brood; see temper.h. */
+/* How an expanded couple's numbers follow from its brood; see pn_backup.h. */
 typedef struct {
-    Proof damp, shift, drag;
+    ProofNumbers damp, shift, drag;
     float relief, tire, toll;
-    Proof patience; /* with its best child, where it looks like a win and like a loss */
-} Temper;
+    ProofNumbers patience; /* with its best child, where it looks like a win and like a loss */
+} PnBackup;
 
 /* What the search makes of an open couple, apart from its children. */
 typedef struct {
     float chance; /* that it is a loss, as guessed before any search of it */
     float work;   /* about how many expansions it has taken, here or elsewhere */
-    Temper temper;
+    PnBackup backup;
 } Prior;
 
 Prior search_prior(Search *search, Couple couple);
 
 /* Sets an open couple's numbers, as found elsewhere with `work` expansions. */
-void search_advise(Search *search, Couple couple, Proof proof, uint64_t work);
+void search_set_numbers(Search *search, Couple couple, ProofNumbers proof, uint64_t work);
 
 /* A key's nimber, or else the likeliest that is not excluded. */
 unsigned search_nimber_guess(Search *search, Key key);

@@ -44,8 +44,8 @@ static const float CHOICE_LEAST = -8.5F;
 static const float CHOICE_MOST = 2.4F;
 static const float WIN_EASE = 0.18F;
 
-/* temper.h has the form of an expanded couple's numbers. A number whose brood is the usual one is
- * the size, doubled SHIFT times, and SLOPE times more for each doubling of the size above
+/* pn_backup.h has the form of an expanded couple's numbers. A number whose brood is the usual one
+ * is the size, doubled SHIFT times, and SLOPE times more for each doubling of the size above
  * USUAL_SIZE. The usual brood's least loss number is the size doubled USUAL_WIN times, and its sum
  * of win numbers USUAL_LOSS times; it gives no relief at USUAL_RELIEF. */
 static const float USUAL_SIZE = 18.0F;

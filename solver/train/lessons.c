@@ -5,8 +5,8 @@
 
 #include "base/alloc.h"
 #include "base/hash.h"
-#include "search/estimate.h"
-#include "search/features.h"
+#include "search/eval/features.h"
+#include "search/eval/pn_init.h"
 #include "train/tuning.h"
 
 enum {
@@ -28,13 +28,13 @@ static bool describe(Key key, Described *described) {
         return false;
     features_of_skeleton(&land, &features);
     described->regions = land.regions;
-    Bulk bulk = {0};
+    SizeFeatures bulk = {0};
     for (unsigned r = 0, from = 0, to = 0; r < land.regions; r++) {
         while (from < features.regions[r].end)
             described->hashes[to++] = features.hashes[from++];
         bulk.moves += features.regions[r].moves;
         if (land.untouched[r]) {
-            bulk_add_spots(&bulk, features.regions[r].moves_per_spot, land.untouched[r]);
+            size_features_add_spots(&bulk, features.regions[r].moves_per_spot, land.untouched[r]);
             features_of_count(&features.regions[r], land.untouched[r], described->hashes + to);
             to += COUNT_FEATURES;
         }

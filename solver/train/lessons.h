@@ -2,7 +2,7 @@
 #ifndef SPROUTS_TRAIN_LESSONS_H
 #define SPROUTS_TRAIN_LESSONS_H
 
-#include "search/net.h"
+#include "search/eval/net.h"
 #include "train/decisions.h"
 
 enum { LESSON_REGIONS_MAX = 32, LESSON_REGION_END = 0xFFFF };

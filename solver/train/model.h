@@ -1,5 +1,5 @@
-/* The net of search/net.h in floating point, learning one lesson at a time: its rows by Adagrad,
- * and its dense layers by Adam over batches. */
+/* The net of search/eval/net.h in floating point, learning one lesson at a time: its rows by
+ * Adagrad, and its dense layers by Adam over batches. */
 #ifndef SPROUTS_TRAIN_MODEL_H
 #define SPROUTS_TRAIN_MODEL_H
 

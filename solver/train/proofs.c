@@ -170,7 +170,7 @@ static const Sketch *measure(Graph *graph, uint32_t index, uint8_t round) {
         return best;
     goal->round = round;
     Sketch option = *best = sketch_of(index);
-    float least = PROOF_NEVER;
+    float least = PN_INFINITY;
     for (uint32_t i = 0, start = 0; i < goal->count; i++) {
         uint32_t need = graph->needs[goal->first + i];
         if (need != END) {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/hash.h"
-#include "search/estimate.h"
+#include "search/eval/pn_init.h"
 #include "search/tuning.h"
 #include "train/tuning.h"
 

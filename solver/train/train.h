@@ -2,7 +2,7 @@
 #ifndef SPROUTS_TRAIN_TRAIN_H
 #define SPROUTS_TRAIN_TRAIN_H
 
-#include "search/net.h"
+#include "search/eval/net.h"
 #include "train/decisions.h"
 
 typedef struct {

@@ -40,7 +40,7 @@ static Search *new_search(void) {
 }
 
 static Outcome judge(Rig *rig, Couple couple) {
-    Proof proof;
+    ProofNumbers proof;
     Error error;
     assert_true(search_run(rig->judge, couple, UINT64_MAX, &proof, &error));
     return fact_outcome(search_fact(rig->judge, couple.key), couple.heap);

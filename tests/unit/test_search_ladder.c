@@ -13,7 +13,7 @@ static void list_steps(Search *search, unsigned spots, char names[NAMES_SIZE]) {
     names[0] = '\0';
     uint64_t began = search_expansions(search);
     for (Step step; plan_next(plan, search_expansions(search) - began, &step);) {
-        Proof proof;
+        ProofNumbers proof;
         Error error;
         assert_true(search_run(search, step.couple, step.budget, &proof, &error));
         length += (size_t)snprintf(names + length, NAMES_SIZE - length, "%s,", step.name);

@@ -4,7 +4,7 @@
 #include "base/alloc.h"
 #include "base/hash.h"
 #include "game/position/notation.h"
-#include "search/net.h"
+#include "search/eval/net.h"
 #include "search/plan.h"
 #include "support/games.h"
 #include "train/sample.h"
@@ -85,15 +85,15 @@ static void a_search_can_stop_after_every_expansion(void **state) {
 
 static void a_search_that_forgets_still_finishes(void **state) {
     (void)state;
-    void *memory = alloc_map(TABLE_BYTES_MIN);
-    Table *table = table_format(memory, TABLE_BYTES_MIN);
+    void *memory = alloc_map(TT_BYTES_MIN);
+    Tt *table = tt_format(memory, TT_BYTES_MIN);
     Position start = position_start(18);
     uint64_t expansions = 0;
     SearchSetup setup = {.table = table, .memory = SEARCH_MEMORY_MIN};
     assert_int_equal(nimber_of(&setup, &start, UINT64_MAX, &expansions), 0);
-    assert_true(table_count(table) > table_capacity(table) / 2);
+    assert_true(tt_count(table) > tt_capacity(table) / 2);
     position_free(&start);
-    alloc_unmap(memory, TABLE_BYTES_MIN);
+    alloc_unmap(memory, TT_BYTES_MIN);
 }
 
 /* Numbers that fall or are forgotten can bring the search back to a limit that it is already at. */
@@ -102,10 +102,11 @@ static void a_limit_that_is_always_reached_only_delays_the_proof(void **state) {
     Search *search = search_create(&(SearchSetup){.memory = SEARCH_MEMORY_MIN});
     Position start = position_start(6);
     Couple couple = {start.lands[0], 0};
-    Proof proof = {1, 1};
+    ProofNumbers proof = {1, 1};
     Error error;
     for (unsigned run = 0; run < 1000000 && proof.win > 0 && proof.loss > 0; run++)
-        assert_true(search_run_within(search, couple, UINT64_MAX, (Proof){0, 0}, &proof, &error));
+        assert_true(
+            search_run_within(search, couple, UINT64_MAX, (ProofNumbers){0, 0}, &proof, &error));
     assert_int_equal(fact_outcome(search_fact(search, couple.key), 0), OUTCOME_LOSS);
     position_free(&start);
     search_destroy(search);

@@ -9,17 +9,17 @@ static void searches_that_share_numbers_see_each_others_work(void **state) {
     (void)state;
     SearchSetup setup = {.memory = SEARCH_MEMORY_MIN,
                          .numbers = alloc_map(NUMBERS_BYTES),
-                         .numbers_size = NUMBERS_BYTES};
+                         .pn_table_size = NUMBERS_BYTES};
     Search *first = search_create(&setup);
     Search *second = search_create(&setup);
     Position start = position_start(SPOTS);
     Couple couple = {start.lands[0], 0};
     assert_true(search_prior(second, couple).work == 0);
-    Proof proof;
+    ProofNumbers proof;
     Error error;
     assert_true(search_run(first, couple, 300, &proof, &error));
     search_destroy(first);
-    Proof seen = search_proof(second, couple);
+    ProofNumbers seen = search_proof(second, couple);
     assert_memory_equal(&seen, &proof, sizeof proof);
     assert_in_range((uint64_t)search_prior(second, couple).work, 256, 511);
     search_destroy(second);
@@ -36,8 +36,8 @@ static bool cut_short(void *context) {
     Cut *cut = context;
     if (!cut->deadline)
         cut->deadline = search_expansions(cut->search) + 7;
-    search_shorten(cut->search, cut->deadline);
-    search_shorten(cut->search, UINT64_MAX);
+    search_lower_deadline(cut->search, cut->deadline);
+    search_lower_deadline(cut->search, UINT64_MAX);
     return true;
 }
 
@@ -47,7 +47,7 @@ static void a_shortened_run_ends_at_its_deadline(void **state) {
     cut.search = search_create(
         &(SearchSetup){.memory = SEARCH_MEMORY_MIN, .poll = cut_short, .context = &cut});
     Position start = position_start(SPOTS);
-    Proof proof;
+    ProofNumbers proof;
     Error error;
     assert_true(search_run(cut.search, (Couple){start.lands[0], 0}, 5000, &proof, &error));
     assert_int_equal(search_expansions(cut.search), cut.deadline);

@@ -7,38 +7,38 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "search/label.h"
-#include "search/numbers.h"
+#include "search/tt/pn_table.h"
+#include "search/tt/tt_key.h"
 #include "support/games.h"
 
 enum { THREADS = 4, THREAD_KEYS = 60000 };
 
 /* Every third key is too long to fit a label whole, and differs only at its end. */
-static Label label_number(uint32_t number) {
+static TtKey tt_key_number(uint32_t number) {
     uint8_t bytes[40] = {1};
     size_t size = number % 3 ? 8 : sizeof bytes;
     memcpy(bytes + size - sizeof number, &number, sizeof number);
-    return label_of((Key){bytes, size});
+    return tt_key_of((Key){bytes, size});
 }
 
 static Fact fact_number(uint32_t number, uint8_t cost) {
     return (Fact){.exact = true, .nimber = (uint8_t)(hash_mix(number) % 31), .cost = cost};
 }
 
-static FactMerge put(Table *table, uint32_t number, Fact fact) {
-    Label label = label_number(number);
-    return table_merge(table, &label, label_hash(&label), &fact);
+static FactMerge put(Tt *table, uint32_t number, Fact fact) {
+    TtKey label = tt_key_number(number);
+    return tt_merge(table, &label, tt_key_hash(&label), &fact);
 }
 
-static Fact get(const Table *table, uint32_t number) {
-    Label label = label_number(number);
-    return table_get(table, &label, label_hash(&label));
+static Fact get(const Tt *table, uint32_t number) {
+    TtKey label = tt_key_number(number);
+    return tt_get(table, &label, tt_key_hash(&label));
 }
 
 static void merges_facts_and_refuses_contradictions(void **state) {
     (void)state;
-    void *memory = alloc_map(TABLE_BYTES_MIN);
-    Table *table = table_format(memory, TABLE_BYTES_MIN);
+    void *memory = alloc_map(TT_BYTES_MIN);
+    Tt *table = tt_format(memory, TT_BYTES_MIN);
     assert_int_equal(put(table, 1, (Fact){.excluded = 1}), FACT_GREW);
     assert_int_equal(put(table, 1, (Fact){.excluded = 4}), FACT_GREW);
     assert_int_equal(put(table, 1, (Fact){.excluded = 5}), FACT_SAME);
@@ -48,26 +48,26 @@ static void merges_facts_and_refuses_contradictions(void **state) {
     assert_int_equal(put(table, 1, (Fact){.excluded = 2}), FACT_CONTRADICTS);
     assert_int_equal(get(table, 1).nimber, 1);
     assert_true(fact_is_empty(get(table, 2)));
-    alloc_unmap(memory, TABLE_BYTES_MIN);
+    alloc_unmap(memory, TT_BYTES_MIN);
 }
 
 static void a_full_table_keeps_the_costly_facts(void **state) {
     (void)state;
-    void *memory = alloc_map(TABLE_BYTES_MIN);
-    Table *table = table_format(memory, TABLE_BYTES_MIN);
+    void *memory = alloc_map(TT_BYTES_MIN);
+    Tt *table = tt_format(memory, TT_BYTES_MIN);
     for (uint32_t i = 0; i < 200000; i++)
         (void)put(table, i, fact_number(i, i < 1000 ? 20 : 1));
-    assert_true(table_count(table) <= table_capacity(table));
+    assert_true(tt_count(table) <= tt_capacity(table));
     for (uint32_t i = 0; i < 200000; i++) {
         Fact fact = get(table, i);
         assert_true(fact.exact || i >= 1000);
         assert_true(!fact.exact || fact.nimber == fact_number(i, 0).nimber);
     }
-    alloc_unmap(memory, TABLE_BYTES_MIN);
+    alloc_unmap(memory, TT_BYTES_MIN);
 }
 
 typedef struct {
-    Table *table;
+    Tt *table;
     uint32_t first;
     unsigned wrong;
 } Writer;
@@ -88,11 +88,11 @@ static void threads_share_a_table_while_it_grows(void **state) {
     (void)state;
     size_t bytes = 64 << 20;
     void *memory = alloc_map(bytes);
-    Table *table = table_format(memory, bytes);
+    Tt *table = tt_format(memory, bytes);
     pthread_t threads[THREADS];
     Writer writers[THREADS];
     for (uint32_t t = 0; t < THREADS; t++) {
-        writers[t] = (Writer){table_attach(memory), t * THREAD_KEYS, 0};
+        writers[t] = (Writer){tt_attach(memory), t * THREAD_KEYS, 0};
         assert_int_equal(pthread_create(&threads[t], NULL, write_and_read, &writers[t]), 0);
     }
     for (unsigned t = 0; t < THREADS; t++) {
@@ -116,11 +116,11 @@ static void a_second_mapping_sees_all_that_a_growing_table_holds(void **state) {
     void *second = alloc_map_shared(file, bytes);
     assert_true(first && second);
     assert_int_equal((uintptr_t)first % (2 << 20), 0);
-    Table *table = table_format(first, bytes);
+    Tt *table = tt_format(first, bytes);
     unsigned kept = 0;
     for (uint32_t i = 0; i < 5 * THREAD_KEYS; i++) {
         (void)put(table, i, fact_number(i, 1));
-        Fact fact = get(table_attach(second), i / 2);
+        Fact fact = get(tt_attach(second), i / 2);
         kept += fact.exact && fact.nimber == fact_number(i / 2, 0).nimber;
     }
     assert_in_range(kept, 5 * THREAD_KEYS / 100 * 99, 5 * THREAD_KEYS);
@@ -137,7 +137,7 @@ static void freeze(int signal) {
 }
 
 /* Forks a writer that stops for good at its first write to the table's memory from `from` on. */
-static pid_t frozen_writer(Table *table, size_t bytes, size_t from) {
+static pid_t frozen_writer(Tt *table, size_t bytes, size_t from) {
     pid_t writer = fork();
     if (!writer) {
         (void)signal(SIGSEGV, freeze);
@@ -154,7 +154,7 @@ static pid_t frozen_writer(Table *table, size_t bytes, size_t from) {
 /* Returns how many of its keys the table then holds. */
 static unsigned write_beside_frozen(size_t from) {
     size_t bytes = 16 << 20;
-    Table *table = table_format(
+    Tt *table = tt_format(
         mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0), bytes);
     pid_t writer = frozen_writer(table, bytes, from);
     for (uint32_t i = 0; i < THREAD_KEYS; i++)
@@ -183,24 +183,24 @@ static void a_frozen_writer_hangs_no_other(void **state) {
 
 static void the_frontier_keeps_the_costliest_numbers(void **state) {
     (void)state;
-    Numbers saved = numbers_create(NULL, 1 << 20);
+    PnTable saved = pn_table_create(NULL, 1 << 20);
     for (uint64_t i = 1; i <= 200; i++)
-        numbers_set(&saved, hash_pair(i, 0), 1, (Proof){(float)i, 2}, (uint8_t)i);
-    uint8_t bytes[50 * sizeof(Number)];
-    assert_int_equal(numbers_save(&saved, bytes, sizeof bytes), sizeof bytes);
-    Numbers loaded = numbers_create(NULL, 1 << 20);
-    numbers_load(&loaded, bytes, sizeof bytes);
+        pn_table_set(&saved, hash_pair(i, 0), 1, (ProofNumbers){(float)i, 2}, (uint8_t)i);
+    uint8_t bytes[50 * sizeof(PnEntry)];
+    assert_int_equal(pn_table_save(&saved, bytes, sizeof bytes), sizeof bytes);
+    PnTable loaded = pn_table_create(NULL, 1 << 20);
+    pn_table_load(&loaded, bytes, sizeof bytes);
     for (uint64_t i = 1; i <= 200; i++) {
-        const Proof *proof = numbers_get(&loaded, hash_pair(i, 0), 1);
+        const ProofNumbers *proof = pn_table_get(&loaded, hash_pair(i, 0), 1);
         assert_int_equal(proof ? (uint64_t)proof->win : 0, i > 150 ? i : 0);
-        assert_null(numbers_get(&loaded, hash_pair(i, 0), 0));
+        assert_null(pn_table_get(&loaded, hash_pair(i, 0), 0));
     }
     size_t count = loaded.head->count;
     memset(bytes, 0xFF, sizeof bytes);
-    numbers_load(&loaded, bytes, sizeof bytes);
+    pn_table_load(&loaded, bytes, sizeof bytes);
     assert_int_equal(loaded.head->count, count);
-    numbers_destroy(&saved);
-    numbers_destroy(&loaded);
+    pn_table_destroy(&saved);
+    pn_table_destroy(&loaded);
 }
 
 int main(void) {

@@ -1,0 +1,55 @@
+/* Nodes: expanded keys with their open children, in a cache that forgets the least lately used. */
+#ifndef SPROUTS_SEARCH_DFPN_NODE_H
+#define SPROUTS_SEARCH_DFPN_NODE_H
+
+#include "search/eval/pn_init.h"
+#include "search/tt/tt_key.h"
+
+/* One key of a child. A child is a run of parts, the largest last, plus a heap. */
+typedef struct {
+    TtKey label;
+    Fact fact; /* a copy, which outlives the table's forgetting */
+    uint64_t hash;
+    Estimate estimate;
+    uint16_t size;           /* of the key */
+    uint8_t parts;           /* in the first part of a child: how many it has, */
+    uint8_t heap;            /* and the XOR of the nimbers that were known when it was made */
+    const uint8_t *long_key; /* where the label is only a digest */
+} Component;
+
+static inline Key component_key(const Component *part) {
+    return (Key){part->size < TT_KEY_SIZE ? part->label.bytes : part->long_key, part->size};
+}
+
+typedef struct SearchNode SearchNode;
+struct SearchNode {
+    TtKey label;
+    uint64_t hash;
+    uint64_t work;    /* expansions spent below it */
+    uint32_t reached; /* the nimbers of the children that were known when it was made */
+    uint32_t count;   /* of parts */
+    uint32_t holds;   /* a node that is held is never forgotten */
+    size_t bytes;
+    SearchNode *next, *newer, *older;
+    Component parts[]; /* followed by the long keys */
+};
+
+typedef struct {
+    SearchNode **chains;
+    size_t mask, count;
+    size_t bytes, memory;
+    SearchNode *newest, *oldest;
+} NodeCache;
+
+NodeCache nodes_create(size_t memory);
+void nodes_destroy(NodeCache *nodes);
+
+/* These return a node that is held, until nodes_release(); finding gives NULL if there is none.
+ * A new node has room for `count` parts and `extra` bytes after them. */
+SearchNode *nodes_find(NodeCache *nodes, const Component *key);
+SearchNode *nodes_add(NodeCache *nodes, const Component *key, size_t count, size_t extra);
+
+/* Lets go of a node, and forgets it at once unless it is worth keeping or held again. */
+void nodes_release(NodeCache *nodes, SearchNode *node, bool keep);
+
+#endif

@@ -1,0 +1,67 @@
+/* First guesses at an unexpanded key: how likely each nimber is, and how large a proof would be. */
+#ifndef SPROUTS_SEARCH_EVAL_PN_INIT_H
+#define SPROUTS_SEARCH_EVAL_PN_INIT_H
+
+#include "search/search.h"
+
+/* The logarithm of a size is kept low enough for sums of numbers to stay finite. */
+static const float SIZE_LOG_MAX = 64;
+
+enum { GUESSES = 8, CHANCE_SURE = 65535, EASE_UNIT = 8 };
+
+typedef struct {
+    uint16_t chance[GUESSES]; /* of each nimber, out of CHANCE_SURE; never 0 */
+    int8_t ease[GUESSES];     /* eighths of a halving of the cost of proving each */
+    float size;               /* of a proof, in arbitrary units */
+} Estimate;
+
+/* What makes a land large. */
+typedef struct {
+    float moves;
+    unsigned lives;
+    unsigned slots, most; /* the regions with untouched spots, and their largest count */
+} SizeFeatures;
+
+/* Adds a region's untouched spots. */
+static inline void size_features_add_spots(SizeFeatures *bulk, float moves_per_spot,
+                                           unsigned count) {
+    bulk->moves += moves_per_spot * (float)count;
+    bulk->lives += 3 * count;
+    bulk->slots++;
+    bulk->most = count > bulk->most ? count : bulk->most;
+}
+
+/* The binary logarithm of a land's size. */
+float estimate_size(const SizeFeatures *bulk);
+
+/* The chance of each small nimber, once those that `fact` excludes are ruled out. */
+void estimate_chances(const Estimate *estimate, Fact fact, float chances[GUESSES]);
+float estimate_chance(const Estimate *estimate, Fact fact, unsigned heap);
+
+/* The proof numbers of a leaf that is a loss with that chance. */
+ProofNumbers estimate_proof(const Estimate *estimate, unsigned heap, float chance);
+
+/* The likeliest nimber that `fact` does not exclude. */
+unsigned estimate_likeliest(const Estimate *estimate, Fact fact);
+
+/* The chance that two draws of the nimber would differ. */
+float estimate_unsureness(const Estimate *estimate);
+
+/* How many doublings a couple's first guess leaves on its loss number once it is expanded. */
+float estimate_doubt(const Estimate *estimate, Fact fact, unsigned heap);
+
+/* 2^x and log2(x), to within a few percent: a float's bits are nearly its logarithm. */
+static inline float rough_exp2(float x) {
+    int32_t bits = (int32_t)((x + 127) * (1 << 23));
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline float rough_log2(float x) {
+    int32_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return (float)bits / (1 << 23) - 127;
+}
+
+#endif

@@ -1,0 +1,17 @@
+/* The weights of the net that orders the search. They never decide a result. */
+#ifndef SPROUTS_SEARCH_EVAL_WEIGHTS_H
+#define SPROUTS_SEARCH_EVAL_WEIGHTS_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+typedef struct Weights Weights;
+
+const Weights *weights_builtin(void);
+
+/* Checks the contents of a weights file and returns a copy, which the caller frees with free();
+ * NULL with the cause if it is none. */
+Weights *weights_load(const void *bytes, size_t size, Error *error);
+
+#endif
