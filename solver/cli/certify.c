@@ -9,23 +9,23 @@
 #include "cli/command.h"
 #include "cli/launch.h"
 #include "cli/output.h"
-#include "cluster/stop.h"
+#include "cluster/net/stop.h"
 
 enum { DEFAULT_MEMORY = 768 << 20, PROGRESS_SECONDS = 5 };
 
 typedef struct {
     const Options *options;
     const Target *target;
-    ClusterSetup setup;
-    Cluster *cluster; /* made at the first gap that needs it */
-    bool planned;     /* the cluster has solved the target as a whole */
-    bool abandoned;   /* the cluster has failed */
+    EngineSetup setup;
+    Engine *engine; /* made at the first gap that needs it */
+    bool planned;   /* the cluster has solved the target as a whole */
+    bool abandoned; /* the cluster has failed */
     CertifyCounts counts;
     double began, shown;
 } Run;
 
 static uint64_t all_expansions(const Run *run) {
-    return run->counts.expansions + (run->cluster ? cluster_report(run->cluster).expansions : 0);
+    return run->counts.expansions + (run->engine ? engine_report(run->engine).expansions : 0);
 }
 
 /* Reports ever more rarely, so that the log of a long run stays short. */
@@ -54,10 +54,10 @@ static bool keep_going(void *context, const CertifyCounts *counts, Error *error)
     return true;
 }
 
-static Fact cluster_fact(void *context, Key key) {
+static Fact engine_fact(void *context, Key key) {
     Run *run = context;
-    return run->cluster && !run->abandoned ? search_fact(cluster_search(run->cluster), key)
-                                           : (Fact){0};
+    return run->engine && !run->abandoned ? search_fact(engine_search(run->engine), key)
+                                          : (Fact){0};
 }
 
 static bool is_in_target(const Run *run, Key land) {
@@ -74,21 +74,21 @@ static bool solve_on_cluster(Run *run, Couple couple, Error *error) {
     if (!run->planned && is_in_target(run, couple.key)) {
         run->planned = true;
         Answer answer;
-        if (!cluster_solve(run->cluster, &run->target->position, run->options->nimber, &answer,
-                           error))
+        if (!engine_solve(run->engine, &run->target->position, run->options->nimber, &answer,
+                          error))
             return false;
     }
     Fact fact;
-    return cluster_prove(run->cluster, couple, &fact, error);
+    return engine_prove(run->engine, couple, &fact, error);
 }
 
 static bool solve_gap(void *context, Couple couple, Error *error) {
     Run *run = context;
-    if (!run->cluster) {
+    if (!run->engine) {
         if (run->setup.time_limit > 0)
             run->setup.time_limit = fmax(run->setup.time_limit - (clock_now() - run->began), 1e-9);
-        run->cluster = cluster_create(&run->setup, error);
-        if (!run->cluster)
+        run->engine = engine_create(&run->setup, error);
+        if (!run->engine)
             return false;
     }
     if (run->abandoned || solve_on_cluster(run, couple, error))
@@ -139,10 +139,10 @@ static bool write_certificate(const Certified *proof, const char *name, Error *e
 }
 
 /* Takes the builder's part out of the cluster's memory, unless that would leave it too little. */
-static size_t share_memory(ClusterSetup *setup) {
+static size_t share_memory(EngineSetup *setup) {
     size_t part = setup->memory / 3;
     Error too_little;
-    if (cluster_check(&(ClusterSetup){.memory = setup->memory - part}, true, &too_little))
+    if (engine_check(&(EngineSetup){.memory = setup->memory - part}, true, &too_little))
         setup->memory -= part;
     return part ? part : DEFAULT_MEMORY;
 }
@@ -153,7 +153,7 @@ static void build_and_write(Run *run, const Weights *weights, Error *error) {
                           .memory = share_memory(&run->setup),
                           .weights = weights,
                           .store = run->setup.store,
-                          .hint = cluster_fact,
+                          .hint = engine_fact,
                           .solve = solve_gap,
                           .poll = keep_going,
                           .context = run};
@@ -170,7 +170,7 @@ static void build_and_write(Run *run, const Weights *weights, Error *error) {
             "%s; no certificate was written. Unlike certify, solve keeps the work of a search",
             cause.message);
     }
-    cluster_destroy(run->cluster);
+    engine_destroy(run->engine);
 }
 
 static void certify_here(Run *run, Error *error) {

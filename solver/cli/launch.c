@@ -13,8 +13,8 @@
 
 #include "base/alloc.h"
 #include "cli/tether.h"
-#include "cluster/stop.h"
-#include "cluster/team.h"
+#include "cluster/net/handshake.h"
+#include "cluster/net/stop.h"
 #include "cluster/worker.h"
 
 enum { NOT_FOUND = 127, READ_SIZE = 1 << 16, WEIGHTS_SIZE_MAX = 256 << 20 };
@@ -66,10 +66,10 @@ int launch_end(Status status) {
         status = STATUS_OK;
     if (transport_has_peers()) {
         if (!transport_started()) {
-            Team team = {0};
+            Handshake team = {0};
             Error ignored;
-            (void)team_join(&team, NULL, &ignored);
-            team_leave(&team);
+            (void)handshake_join(&team, NULL, &ignored);
+            handshake_leave(&team);
         }
         transport_leave((int)status);
     }
@@ -100,15 +100,15 @@ static bool read_whole(const char *path, size_t limit, Packer *contents) {
     return !cause;
 }
 
-bool launch_setup(const Options *options, ClusterSetup *setup, Error *error) {
-    *setup = (ClusterSetup){.rules = options->rules,
-                            .memory = options->memory,
-                            .budget = options->budget,
-                            .preload = options->preload,
-                            .keep_cost = options->keep_cost,
-                            .time_limit = options->time_limit,
-                            .link_timeout = options->link_timeout};
-    if (!cluster_check(setup, options->jobs || transport_has_peers(), error))
+bool launch_setup(const Options *options, EngineSetup *setup, Error *error) {
+    *setup = (EngineSetup){.rules = options->rules,
+                           .memory = options->memory,
+                           .budget = options->budget,
+                           .preload = options->preload,
+                           .keep_cost = options->keep_cost,
+                           .time_limit = options->time_limit,
+                           .link_timeout = options->link_timeout};
+    if (!engine_check(setup, options->jobs || transport_has_peers(), error))
         return false;
     if (!options->weights)
         return true;
@@ -116,13 +116,13 @@ bool launch_setup(const Options *options, ClusterSetup *setup, Error *error) {
     bool ok = read_whole(options->weights, WEIGHTS_SIZE_MAX, &weights) ||
               error_set(error, STATUS_USAGE, "%s", strerror(errno));
     setup->weights = (Bytes){weights.bytes, weights.size};
-    if (ok && cluster_check(setup, false, error))
+    if (ok && engine_check(setup, false, error))
         return true;
     launch_setup_free(setup);
     return error_prefix(error, "%s: ", options->weights);
 }
 
-void launch_setup_free(ClusterSetup *setup) {
+void launch_setup_free(EngineSetup *setup) {
     free((void *)setup->weights.bytes);
     setup->weights = (Bytes){0};
 }

@@ -2,7 +2,7 @@
 #ifndef SPROUTS_CLI_LAUNCH_H
 #define SPROUTS_CLI_LAUNCH_H
 
-#include "cluster/cluster.h"
+#include "engine/engine.h"
 #include "options/options.h"
 
 /* Called by main() for such a command, before it reads options or any file. On a worker rank it
@@ -27,7 +27,7 @@ bool launch_is_child(void);
 
 /* Fills in and checks what the options say of a cluster: rules, memory, weights and times. On
  * success, launch_setup_free() releases the weights once the cluster is gone. */
-bool launch_setup(const Options *options, ClusterSetup *setup, Error *error);
-void launch_setup_free(ClusterSetup *setup);
+bool launch_setup(const Options *options, EngineSetup *setup, Error *error);
+void launch_setup_free(EngineSetup *setup);
 
 #endif

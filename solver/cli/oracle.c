@@ -12,8 +12,8 @@ struct Oracle {
     Store *store; /* NULL if there is no database */
     Error failure;
     /* With --solve: */
-    ClusterSetup setup;
-    Cluster *cluster;
+    EngineSetup setup;
+    Engine *engine;
     Progress progress;
 };
 
@@ -25,7 +25,7 @@ static Fact know_nothing(void *context, Key key) {
 
 static void tick(void *context) {
     Oracle *oracle = context;
-    progress_tick(&oracle->progress, oracle->cluster);
+    progress_tick(&oracle->progress, oracle->engine);
 }
 
 static bool open_reader(Oracle *oracle, Error *error) {
@@ -40,7 +40,7 @@ static bool open_reader(Oracle *oracle, Error *error) {
 
 static bool open_solver(Oracle *oracle, const char *subject, Error *error) {
     const Options *options = oracle->options;
-    ClusterSetup *setup = &oracle->setup;
+    EngineSetup *setup = &oracle->setup;
     if (!launch_setup(options, setup, error) || !progress_open(&oracle->progress, options, error))
         return false;
     oracle->store = store_open(options->db, STORE_WRITE, error);
@@ -55,8 +55,8 @@ static bool open_solver(Oracle *oracle, const char *subject, Error *error) {
     setup->record = true;
     setup->tick = tick;
     setup->context = oracle;
-    oracle->cluster = cluster_create(setup, error);
-    return oracle->cluster != NULL;
+    oracle->engine = engine_create(setup, error);
+    return oracle->engine != NULL;
 }
 
 static void release(Oracle *oracle) {
@@ -85,9 +85,9 @@ static void note_failure(Oracle *oracle, const Error *error) {
 Answer oracle_answer(Oracle *oracle, const Position *position) {
     Answer answer = answer_position(position, oracle->rules, know_nothing, NULL);
     Error error;
-    if (oracle->cluster) {
+    if (oracle->engine) {
         bool solved =
-            cluster_solve(oracle->cluster, position, oracle->options->nimber, &answer, &error);
+            engine_solve(oracle->engine, position, oracle->options->nimber, &answer, &error);
         oracle->progress.sample.count++;
         oracle->progress.sample.solved += solved;
         progress_clear(&oracle->progress);
@@ -106,19 +106,19 @@ static Fact know_searched(void *search, Key key) {
 }
 
 Answer oracle_known(Oracle *oracle, const Position *position) {
-    if (!oracle->cluster)
+    if (!oracle->engine)
         return oracle_answer(oracle, position);
-    return answer_position(position, oracle->rules, know_searched, cluster_search(oracle->cluster));
+    return answer_position(position, oracle->rules, know_searched, engine_search(oracle->engine));
 }
 
 bool oracle_close(Oracle *oracle, Error *error) {
-    if (oracle->cluster) {
+    if (oracle->engine) {
         Error later;
         bool solved = oracle->failure.status == STATUS_OK;
-        if (!cluster_finish(oracle->cluster, solved ? JOB_FINISHED : JOB_STOPPED, &later))
+        if (!engine_finish(oracle->engine, solved ? JOB_FINISHED : JOB_STOPPED, &later))
             note_failure(oracle, &later);
-        progress_sample(&oracle->progress, oracle->cluster);
-        cluster_destroy(oracle->cluster);
+        progress_sample(&oracle->progress, oracle->engine);
+        engine_destroy(oracle->engine);
         Status status = oracle->failure.status;
         progress_finish(&oracle->progress, status == STATUS_OK        ? "finished"
                                            : status == STATUS_STOPPED ? "stopped"

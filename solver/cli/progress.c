@@ -41,11 +41,11 @@ void progress_clear(Progress *progress) {
     progress->line_shown = false;
 }
 
-void progress_sample(Progress *progress, Cluster *cluster) {
+void progress_sample(Progress *progress, Engine *engine) {
     Sample *sample = &progress->sample;
     double now = clock_now();
     double span = now - progress->sampled;
-    ClusterReport report = cluster_report(cluster);
+    EngineReport report = engine_report(engine);
     (void)snprintf(sample->step, sizeof sample->step, "%s", report.step);
     sample->report = report;
     sample->seconds = now - progress->began;
@@ -113,10 +113,10 @@ static bool is_due(const Progress *progress, double *last, double least, double 
     return true;
 }
 
-void progress_tick(Progress *progress, Cluster *cluster) {
+void progress_tick(Progress *progress, Engine *engine) {
     if (clock_now() - progress->sampled < SAMPLE_SECONDS)
         return;
-    progress_sample(progress, cluster);
+    progress_sample(progress, engine);
     if (!progress->options->quiet &&
         (progress->terminal || is_due(progress, &progress->shown, LINE_SECONDS, 0.05)))
         show(progress);

@@ -21,10 +21,10 @@ bool progress_open(Progress *progress, const Options *options, Error *error);
 void progress_close(Progress *progress);
 
 /* Shows and writes whatever is due. */
-void progress_tick(Progress *progress, Cluster *cluster);
+void progress_tick(Progress *progress, Engine *engine);
 
 /* Takes the last figures, before the cluster goes; then writes them with the run's final state. */
-void progress_sample(Progress *progress, Cluster *cluster);
+void progress_sample(Progress *progress, Engine *engine);
 void progress_finish(Progress *progress, const char *state);
 
 /* Takes the updating line off a terminal, before anything else is printed. */

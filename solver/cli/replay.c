@@ -9,7 +9,7 @@
 #include "cli/command.h"
 #include "cli/game_print.h"
 #include "cli/launch.h"
-#include "cluster/transport.h"
+#include "cluster/net/transport.h"
 
 /* A game is kept as its text, and played again when it is needed: a file may hold very many. */
 typedef struct {

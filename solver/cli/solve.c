@@ -10,15 +10,15 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/shelf.h"
-#include "cluster/stop.h"
-#include "cluster/wire.h"
+#include "cluster/net/stop.h"
+#include "engine/wire.h"
 
 typedef struct {
     const Options *options;
     const Targets *targets;
     Store *store;
     Shelf shelf;
-    Cluster *cluster;
+    Engine *engine;
     Progress progress;
     struct Entry {
         Result result;
@@ -64,12 +64,12 @@ static void name_targets(Solve *solve) {
 static void tick(void *context) {
     Solve *solve = context;
     Error error;
-    if (!shelf_tend(&solve->shelf, cluster_idle_store(solve->cluster), &error)) {
+    if (!shelf_tend(&solve->shelf, engine_idle_store(solve->engine), &error)) {
         progress_clear(&solve->progress);
         (void)fprintf(stderr, "sprouts: warning: no snapshot was made: %s\n", error.message);
     }
     solve->progress.sample.snapshot = solve->shelf.newest_time;
-    progress_tick(&solve->progress, solve->cluster);
+    progress_tick(&solve->progress, solve->engine);
 }
 
 static void announce(Solve *solve, size_t index, bool proved) {
@@ -98,17 +98,17 @@ static void announce(Solve *solve, size_t index, bool proved) {
 static bool solve_target(Solve *solve, size_t index, Error *error) {
     const Target *target = &solve->targets->items[index];
     Result *result = &solve->entries[index].result;
-    ClusterReport before = cluster_report(solve->cluster);
+    EngineReport before = engine_report(solve->engine);
     uint64_t *shares = before.workers ? alloc_zeroed(before.workers, sizeof *shares) : NULL;
     for (unsigned i = 0; i < before.workers; i++)
         shares[i] = before.expansions_by_worker[i];
     double start = clock_now();
     solve->progress.sample.target = target->input;
 
-    bool ok = cluster_solve(solve->cluster, &target->position, solve->options->nimber,
-                            &result->answer, error);
+    bool ok = engine_solve(solve->engine, &target->position, solve->options->nimber,
+                           &result->answer, error);
 
-    ClusterReport after = cluster_report(solve->cluster);
+    EngineReport after = engine_report(solve->engine);
     for (unsigned i = 0; i < before.workers; i++)
         shares[i] = after.expansions_by_worker[i] - shares[i];
     result->expansions = after.expansions - before.expansions;
@@ -149,7 +149,7 @@ static const char *final_state(const Solve *solve, Status status) {
     return status == STATUS_OK ? "finished" : "stopped";
 }
 
-static void run_cluster(Solve *solve, ClusterSetup *setup, Error *error) {
+static void run_cluster(Solve *solve, EngineSetup *setup, Error *error) {
     name_targets(solve);
     solve->progress.sample.targets = setup->targets = solve->name;
     solve->progress.sample.count = solve->targets->count;
@@ -159,19 +159,19 @@ static void run_cluster(Solve *solve, ClusterSetup *setup, Error *error) {
     setup->context = solve;
     if (setup->time_limit > 0) /* restoring a snapshot counts, but a run always has a limit */
         setup->time_limit = fmax(setup->time_limit - (clock_now() - solve->progress.began), 1e-9);
-    solve->cluster = cluster_create(setup, error);
-    if (!solve->cluster)
+    solve->engine = engine_create(setup, error);
+    if (!solve->engine)
         return;
 
     bool solved = solve_all(solve, error);
     if (solved)
         *error = (Error){0};
     Error later;
-    if (!cluster_finish(solve->cluster, solved ? JOB_FINISHED : JOB_STOPPED, &later))
+    if (!engine_finish(solve->engine, solved ? JOB_FINISHED : JOB_STOPPED, &later))
         add_failure(error, &later);
-    progress_sample(&solve->progress, solve->cluster);
-    Store *store = cluster_idle_store(solve->cluster);
-    cluster_destroy(solve->cluster);
+    progress_sample(&solve->progress, solve->engine);
+    Store *store = engine_idle_store(solve->engine);
+    engine_destroy(solve->engine);
     if (store && !shelf_save(&solve->shelf, store, solve->progress.sample.report.facts, &later))
         add_failure(error, &later);
     solve->progress.sample.snapshot = solve->shelf.newest_time;
@@ -183,7 +183,7 @@ static void run_cluster(Solve *solve, ClusterSetup *setup, Error *error) {
     }
 }
 
-static void solve_here(const Options *options, const Targets *targets, ClusterSetup *setup,
+static void solve_here(const Options *options, const Targets *targets, EngineSetup *setup,
                        Error *error) {
     Solve solve = {.options = options, .targets = targets};
     stop_catch_signals();
@@ -231,7 +231,7 @@ static Status run(const Options *options, Error *error) {
     Targets targets;
     if (!read_targets(options, &targets, error))
         return error->status;
-    ClusterSetup setup;
+    EngineSetup setup;
     Status status;
     if (!launch_setup(options, &setup, error)) {
         status = error->status;

@@ -14,11 +14,11 @@
 #define STALE_SECONDS 120.0
 #define RUNNING_LINE "job:        running"
 
-static bool has_proof(const ClusterReport *report) {
+static bool has_proof(const EngineReport *report) {
     return report->proof.win > 0 && report->proof.loss > 0;
 }
 
-static void write_proof(Jsonl *json, const char *name, const ClusterReport *report, float number) {
+static void write_proof(Jsonl *json, const char *name, const EngineReport *report, float number) {
     if (has_proof(report))
         jsonl_real(json, name, number);
     else
@@ -26,7 +26,7 @@ static void write_proof(Jsonl *json, const char *name, const ClusterReport *repo
 }
 
 void watch_write_json(FILE *stream, const Sample *sample) {
-    const ClusterReport *report = &sample->report;
+    const EngineReport *report = &sample->report;
     struct utsname system = {0};
     (void)uname(&system);
     Jsonl json = jsonl_begin(stream);
@@ -64,7 +64,7 @@ void watch_write_json(FILE *stream, const Sample *sample) {
 }
 
 static void write_step(FILE *stream, const Sample *sample) {
-    const ClusterReport *report = &sample->report;
+    const EngineReport *report = &sample->report;
     (void)fprintf(stream, "target:     %.200s\nstep:       %s", sample->target, sample->step);
     if (report->children)
         (void)fprintf(stream, ", %zu of %zu children solved", report->children - report->open,
@@ -76,7 +76,7 @@ static void write_step(FILE *stream, const Sample *sample) {
 }
 
 static void write_text(FILE *stream, const Sample *sample) {
-    const ClusterReport *report = &sample->report;
+    const EngineReport *report = &sample->report;
     char span[CLOCK_TEXT_SIZE];
     char counts[3][UNITS_TEXT_SIZE];
     struct utsname system = {0};

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "cluster/cluster.h"
+#include "engine/engine.h"
 
 #define WATCH_SECONDS 5.0
 
@@ -16,7 +16,7 @@ typedef struct {
     const char *targets, *target;
     size_t solved, count; /* of the targets */
     char step[100];
-    ClusterReport report; /* its pointers are not used */
+    EngineReport report; /* its pointers are not used */
     double seconds, rate, idle_share;
     time_t snapshot; /* when the newest was made; 0 if there is none */
 } Sample;

@@ -3,7 +3,7 @@
 #include "cli/launch.h"
 
 bool weights_from_options(const Options *options, Weights **weights, Error *error) {
-    ClusterSetup setup;
+    EngineSetup setup;
     *weights = NULL;
     if (!options->weights)
         return true;

@@ -5,9 +5,9 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "cluster/children.h"
-#include "cluster/stop.h"
-#include "cluster/team.h"
+#include "cluster/net/children.h"
+#include "cluster/net/handshake.h"
+#include "cluster/net/stop.h"
 
 /* How long news may wait for a fuller message. Results go at once when the queue runs low, and
  * facts reach the host's other ranks through the table. */
@@ -22,24 +22,24 @@ typedef struct {
 } Queued;
 
 typedef struct {
-    Team team;
+    Handshake team;
     unsigned rank;
     Search *search;
     Queued queue[JOB_SLOTS]; /* the first is running, or runs next */
     size_t queued;
     uint64_t job_start; /* the search's expansions when the running job began */
     bool running, share, quit, failed;
-    Floor floor;
+    KeepThreshold floor;
     Packer facts, notes, result;
     size_t results; /* not yet flushed */
     double flushed, heard, idle_seconds;
 } Worker;
 
-static void send(Worker *worker, RecordKind kind, const void *body, size_t size) {
-    mail_send(worker->team.mail, kind, worker->rank, body, size);
+static void send(Worker *worker, MessageKind kind, const void *body, size_t size) {
+    router_send(worker->team.router, kind, worker->rank, body, size);
 }
 
-static void send_packed(Worker *worker, RecordKind kind, Packer *packer) {
+static void send_packed(Worker *worker, MessageKind kind, Packer *packer) {
     if (packer->size)
         send(worker, kind, packer->bytes, packer->size);
     packer->size = 0;
@@ -47,20 +47,21 @@ static void send_packed(Worker *worker, RecordKind kind, Packer *packer) {
 
 static void fail(Worker *worker, const Error *error) {
     if (!worker->failed)
-        send(worker, RECORD_FAILURE, error->message, strlen(error->message));
+        send(worker, MESSAGE_FAILURE, error->message, strlen(error->message));
     worker->failed = true;
 }
 
 static void send_news(Worker *worker) {
-    send_packed(worker, RECORD_NOTES, &worker->notes);
-    send_packed(worker, RECORD_FACTS, &worker->facts);
-    Beat beat = {search_expansions(worker->search), worker->idle_seconds, (uint64_t)stop_signal()};
-    send(worker, RECORD_BEAT, &beat, sizeof beat);
+    send_packed(worker, MESSAGE_NOTES, &worker->notes);
+    send_packed(worker, MESSAGE_FACTS, &worker->facts);
+    Heartbeat beat = {search_expansions(worker->search), worker->idle_seconds,
+                      (uint64_t)stop_signal()};
+    send(worker, MESSAGE_BEAT, &beat, sizeof beat);
 }
 
 static void flush(Worker *worker) {
     send_news(worker);
-    mail_flush(worker->team.mail);
+    router_flush(worker->team.router);
     worker->results = 0;
     worker->flushed = clock_now();
 }
@@ -79,13 +80,13 @@ static void flush_if_due(Worker *worker) {
 
 static void learned(void *context, Key key, Fact fact) {
     Worker *worker = context;
-    bool kept = floor_keeps(worker->floor, fact);
+    bool kept = threshold_keeps(worker->floor, fact);
     if (!kept && !worker->floor.notes)
         return;
     Packer *packer = kept ? &worker->facts : &worker->notes;
     wire_put_fact(packer, key, fact);
     if (packer->size >= FACTS_BATCH_SIZE)
-        send_packed(worker, kept ? RECORD_FACTS : RECORD_NOTES, packer);
+        send_packed(worker, kept ? MESSAGE_FACTS : MESSAGE_NOTES, packer);
 }
 
 /* Takes a job off the queue, and sends what is in `worker->result` as its result. */
@@ -93,7 +94,7 @@ static void finish(Worker *worker, size_t place) {
     /* A master that is ending reads nothing after the last result. */
     if (worker->queued == 1)
         send_news(worker);
-    send_packed(worker, RECORD_RESULT, &worker->result);
+    send_packed(worker, MESSAGE_RESULT, &worker->result);
     worker->results++;
     Queued *queued = &worker->queue[place];
     free(queued->key);
@@ -101,7 +102,7 @@ static void finish(Worker *worker, size_t place) {
 }
 
 static void give_back(Worker *worker, size_t place) {
-    Result result = {.slot = worker->queue[place].job.slot, .ending = ENDED_UNSTARTED};
+    JobResult result = {.slot = worker->queue[place].job.slot, .ending = ENDED_UNSTARTED};
     wire_put(&worker->result, &result, sizeof result);
     finish(worker, place);
 }
@@ -148,36 +149,36 @@ static void add_facts(Worker *worker, Unpacker body) {
 }
 
 static void send_frontier(Worker *worker) {
-    uint8_t *bytes = alloc_resize(NULL, RECORD_SIZE_MAX, 1);
-    send(worker, RECORD_FRONTIER, bytes,
-         search_save_frontier(worker->search, bytes, RECORD_SIZE_MAX));
+    uint8_t *bytes = alloc_resize(NULL, MESSAGE_SIZE_MAX, 1);
+    send(worker, MESSAGE_FRONTIER, bytes,
+         search_save_frontier(worker->search, bytes, MESSAGE_SIZE_MAX));
     free(bytes);
     flush(worker);
 }
 
 static void read_mail(Worker *worker) {
-    for (Record record; mail_next(worker->team.mail, &record);) {
+    for (Message record; router_next(worker->team.router, &record);) {
         worker->heard = clock_now();
         switch (record.kind) {
-        case RECORD_JOB:
+        case MESSAGE_JOB:
             enqueue(worker, record.body);
             break;
-        case RECORD_CANCEL:
+        case MESSAGE_CANCEL:
             cancel(worker, record.body);
             break;
-        case RECORD_SHARE:
+        case MESSAGE_SHARE:
             share(worker);
             break;
-        case RECORD_FACTS:
+        case MESSAGE_FACTS:
             add_facts(worker, record.body);
             break;
-        case RECORD_FRONTIER: /* comes before the first job */
+        case MESSAGE_FRONTIER: /* comes before the first job */
             search_load_frontier(worker->search, record.body.bytes, record.body.size);
             break;
-        case RECORD_REPORT:
+        case MESSAGE_REPORT:
             send_frontier(worker);
             break;
-        case RECORD_QUIT:
+        case MESSAGE_QUIT:
             worker->quit = true;
             break;
         default:
@@ -216,7 +217,7 @@ static bool run_job(Worker *worker, Error *error) {
     const Queued *queued = &worker->queue[0];
     Search *search = worker->search;
     Couple couple = {{queued->key, queued->key_size}, queued->job.heap};
-    Result result = {.slot = queued->job.slot, .ending = ENDED_WHOLE};
+    JobResult result = {.slot = queued->job.slot, .ending = ENDED_WHOLE};
     Children children = {0};
     worker->floor = queued->job.floor;
     worker->job_start = search_expansions(search);
@@ -245,7 +246,7 @@ static bool run_job(Worker *worker, Error *error) {
 }
 
 static bool master_lives(const Worker *worker, Error *error) {
-    const Team *team = &worker->team;
+    const Handshake *team = &worker->team;
     double timeout = team->settings.link_timeout;
     if (host_relay(team->host) != worker->rank)
         return host_relay_lives(team->host) ||
@@ -260,7 +261,7 @@ static bool rest(Worker *worker, Error *error) {
     if (!master_lives(worker, error))
         return false;
     double start = clock_now();
-    mail_wait(worker->team.mail, start - worker->heard, INFINITY);
+    router_wait(worker->team.router, start - worker->heard, INFINITY);
     worker->idle_seconds += clock_now() - start;
     return true;
 }
@@ -277,8 +278,8 @@ static bool work(Worker *worker, Error *error) {
             fail(worker, error);
         }
     }
-    send(worker, RECORD_QUIT, NULL, 0);
-    for (; !mail_done(worker->team.mail); read_mail(worker)) {
+    send(worker, MESSAGE_QUIT, NULL, 0);
+    for (; !router_done(worker->team.router); read_mail(worker)) {
         if (!rest(worker, error))
             return false;
     }
@@ -286,7 +287,7 @@ static bool work(Worker *worker, Error *error) {
 }
 
 static bool serve(Worker *worker, Error *error) {
-    const Team *team = &worker->team;
+    const Handshake *team = &worker->team;
     Weights *weights = NULL;
     if (team->weights) {
         weights = weights_load(team->weights, team->settings.weights_size, error);
@@ -301,7 +302,7 @@ static bool serve(Worker *worker, Error *error) {
                          .learned = learned,
                          .poll = poll,
                          .context = worker};
-    host_equip(team->host, &setup);
+    host_attach_tables(team->host, &setup);
     worker->search = search_create(&setup);
     bool ok = work(worker, error);
     for (size_t place = 0; place < worker->queued; place++)
@@ -316,7 +317,8 @@ static bool serve(Worker *worker, Error *error) {
 
 bool worker_serve(Error *error) {
     Worker worker = {0};
-    bool ok = team_join(&worker.team, NULL, error) && (!worker.team.mail || serve(&worker, error));
-    team_leave(&worker.team);
+    bool ok =
+        handshake_join(&worker.team, NULL, error) && (!worker.team.router || serve(&worker, error));
+    handshake_leave(&worker.team);
     return ok;
 }

@@ -9,8 +9,8 @@
 #include <cmocka.h>
 
 #include "base/random.h"
-#include "cluster/children.h"
-#include "cluster/deal.h"
+#include "cluster/master/scheduler.h"
+#include "cluster/net/children.h"
 #include "game/position/notation.h"
 
 enum { WORKERS = 5, KEY_ROOM = 64 };
@@ -25,8 +25,8 @@ typedef struct {
 
 typedef struct {
     Search *judge, *workers[WORKERS + 1];
-    Tree tree;
-    Dealer dealer;
+    MasterTree tree;
+    Scheduler scheduler;
     Sent sent[WORKERS * JOB_SLOTS];
     size_t sent_count, most_sent;
     unsigned concluded, cancelled;
@@ -56,24 +56,25 @@ static void check_conclusion(void *context, Key key, Fact fact) {
     }
 }
 
-static void record(void *context, RecordKind kind, unsigned worker, const void *body, size_t size) {
+static void record(void *context, MessageKind kind, unsigned worker, const void *body,
+                   size_t size) {
     Rig *rig = context;
     Unpacker unpacker = {body, size};
-    if (kind == RECORD_JOB) {
+    if (kind == MESSAGE_JOB) {
         Sent *sent = &rig->sent[rig->sent_count++];
         *sent = (Sent){.worker = worker, .key_size = size - sizeof(Job)};
         assert_true(sent->key_size <= KEY_ROOM);
         wire_get(&unpacker, &sent->job, sizeof sent->job);
         wire_get(&unpacker, sent->key, sent->key_size);
     }
-    for (size_t i = 0; kind == RECORD_CANCEL && i < rig->sent_count; i++)
+    for (size_t i = 0; kind == MESSAGE_CANCEL && i < rig->sent_count; i++)
         rig->sent[i].cancelled |= memcmp(&rig->sent[i].job.serial, body, size) == 0;
 }
 
 static void answer(Rig *rig, const Sent *sent) {
     Search *search = rig->workers[sent->worker];
     Couple couple = {{sent->key, sent->key_size}, sent->job.heap};
-    Result result = {.slot = sent->job.slot, .ending = ENDED_UNSTARTED};
+    JobResult result = {.slot = sent->job.slot, .ending = ENDED_UNSTARTED};
     Children children = {0};
     Error error;
     rig->cancelled += sent->cancelled;
@@ -94,7 +95,7 @@ static void answer(Rig *rig, const Sent *sent) {
     Packer packer = {0};
     wire_put(&packer, &result, sizeof result);
     children_pack(&children, &packer);
-    (void)deal_take_result(&rig->dealer, sent->worker, wire_unpack(&packer));
+    (void)scheduler_take_result(&rig->scheduler, sent->worker, wire_unpack(&packer));
     children_free(&children);
     free(packer.bytes);
 }
@@ -102,7 +103,8 @@ static void answer(Rig *rig, const Sent *sent) {
 static void prove(Rig *rig, Couple couple) {
     tree_set_root(&rig->tree, couple);
     for (;;) {
-        deal_round(&rig->dealer, (Floor){0}, !rig->sent_count || !random_below(&rig->random, 20));
+        scheduler_round(&rig->scheduler, (KeepThreshold){0},
+                        !rig->sent_count || !random_below(&rig->random, 20));
         if (rig->tree.root->outcome != OUTCOME_UNKNOWN)
             break;
         if (rig->most_sent < rig->sent_count)
@@ -126,12 +128,13 @@ static Rig *prove_all(size_t tree_memory, size_t children_limit, uint32_t expans
     rig->judge = new_search();
     for (unsigned i = 0; i <= WORKERS; i++)
         rig->workers[i] = new_search();
-    rig->tree = (Tree){.search = rig->workers[0],
-                       .memory = tree_memory,
-                       .learned = check_conclusion,
-                       .context = rig};
-    rig->dealer = (Dealer){.tree = &rig->tree, .workers = WORKERS, .send = record, .context = rig};
-    deal_start(&rig->dealer);
+    rig->tree = (MasterTree){.search = rig->workers[0],
+                             .memory = tree_memory,
+                             .learned = check_conclusion,
+                             .context = rig};
+    rig->scheduler =
+        (Scheduler){.tree = &rig->tree, .workers = WORKERS, .send = record, .context = rig};
+    scheduler_start(&rig->scheduler);
     for (size_t i = 0; i < sizeof LANDS / sizeof *LANDS; i++) {
         Position position;
         Error error;
@@ -145,7 +148,7 @@ static Rig *prove_all(size_t tree_memory, size_t children_limit, uint32_t expans
 }
 
 static void take_down(Rig *rig) {
-    deal_free(&rig->dealer);
+    scheduler_free(&rig->scheduler);
     tree_free(&rig->tree);
     assert_int_equal(rig->tree.bytes, 0);
     for (unsigned i = 0; i <= WORKERS; i++)
@@ -180,9 +183,9 @@ static void some_of_the_children_prove_no_loss(void **state) {
 static void workers_take_turns_at_steps_that_have_room_for_few(void **state) {
     (void)state;
     Rig *rig = prove_all(1 << 30, SIZE_MAX, 10);
-    uint64_t mean = rig->dealer.work / WORKERS;
+    uint64_t mean = rig->scheduler.work / WORKERS;
     for (unsigned worker = 1; worker <= WORKERS; worker++)
-        assert_in_range(rig->dealer.hands[worker].work, mean / 2, mean * 3 / 2);
+        assert_in_range(rig->scheduler.queues[worker].work, mean / 2, mean * 3 / 2);
     take_down(rig);
 }
 

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "cluster/memory.h"
+#include "engine/memory.h"
 #include "search/search.h"
 #include "store/store.h"
 

@@ -7,43 +7,44 @@
 
 #include <cmocka.h>
 
-#include "cluster/pace.h"
+#include "cluster/master/throttle.h"
 
 #define TURN_SECONDS 0.001
 
 /* Runs for half a minute with jobs that would keep the master so many times busy at their usual
  * size, and returns for which part of the last ten seconds it was. */
-static double settle(Pace *pace, double *now, double demand) {
+static double settle(Throttle *throttle, double *now, double demand) {
     double before = 0;
     for (unsigned turn = 0; turn < 30000; turn++) {
-        before = turn == 20000 ? pace->work_seconds : before;
+        before = turn == 20000 ? throttle->work_seconds : before;
         *now += TURN_SECONDS;
-        (void)pace_worked(pace, *now, fmin(demand / exp2f(pace->strain), 1) * TURN_SECONDS);
+        (void)throttle_worked(throttle, *now,
+                              fmin(demand / exp2f(throttle->strain), 1) * TURN_SECONDS);
     }
-    return (pace->work_seconds - before) / 10;
+    return (throttle->work_seconds - before) / 10;
 }
 
 static void jobs_grow_until_the_master_keeps_up_and_shrink_again(void **state) {
     (void)state;
-    Pace pace = {0};
+    Throttle throttle = {0};
     double now = 0;
-    assert_true(settle(&pace, &now, 0.4) > 0.39 && pace.strain == 0);
-    double busy = settle(&pace, &now, 40);
+    assert_true(settle(&throttle, &now, 0.4) > 0.39 && throttle.strain == 0);
+    double busy = settle(&throttle, &now, 40);
     assert_true(busy >= 0.3 && busy <= 0.5);
-    assert_true(settle(&pace, &now, 0.1) > 0.09 && pace.strain == 0);
+    assert_true(settle(&throttle, &now, 0.1) > 0.09 && throttle.strain == 0);
 }
 
 static void costly_rounds_leave_time_for_the_mail(void **state) {
     (void)state;
-    Pace pace = {0};
+    Throttle throttle = {0};
     double spent[DUTY_SURVEY + 1] = {0};
     for (double now = 1; now < 101;) {
-        Duty duty = pace_duty(&pace, now, true);
+        Duty duty = throttle_duty(&throttle, now, true);
         double cost = duty == DUTY_SURVEY ? 0.05 : duty == DUTY_ROUND ? 0.004 : TURN_SECONDS;
         now += cost;
         spent[duty] += cost;
         if (duty != DUTY_NONE)
-            pace_dealt(&pace, now, duty, cost);
+            throttle_dealt(&throttle, now, duty, cost);
     }
     assert_in_range((uint64_t)spent[DUTY_ROUND], 15, 25);
     assert_in_range((uint64_t)spent[DUTY_SURVEY], 5, 10);
@@ -51,13 +52,14 @@ static void costly_rounds_leave_time_for_the_mail(void **state) {
 
 static void without_results_only_a_rare_survey_is_due(void **state) {
     (void)state;
-    Pace pace = {0};
-    pace_dealt(&pace, 1, DUTY_SURVEY, 0);
-    assert_int_equal(pace_duty(&pace, 1.001, true), DUTY_ROUND);
-    assert_int_equal(pace_duty(&pace, 1.1, false), DUTY_NONE);
-    assert_int_equal(pace_duty(&pace, 1.101 + pace_rest(&pace, 1.1, false), false), DUTY_SURVEY);
-    pace_hurry(&pace);
-    assert_int_equal(pace_duty(&pace, 1.001, false), DUTY_SURVEY);
+    Throttle throttle = {0};
+    throttle_dealt(&throttle, 1, DUTY_SURVEY, 0);
+    assert_int_equal(throttle_duty(&throttle, 1.001, true), DUTY_ROUND);
+    assert_int_equal(throttle_duty(&throttle, 1.1, false), DUTY_NONE);
+    assert_int_equal(throttle_duty(&throttle, 1.101 + throttle_rest(&throttle, 1.1, false), false),
+                     DUTY_SURVEY);
+    throttle_hurry(&throttle);
+    assert_int_equal(throttle_duty(&throttle, 1.001, false), DUTY_SURVEY);
 }
 
 int main(void) {

@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "cluster/children.h"
+#include "cluster/net/children.h"
 
 static const uint8_t BYTES[KEY_SIZE_MAX] = {7, 0, 255, 3};
 
@@ -54,7 +54,7 @@ static void too_many_children_are_cut_to_the_most_promising(void **state) {
     assert_false(children_fit(&children));
     Packer packer = {0};
     children_pack(&children, &packer);
-    assert_true(packer.size + sizeof(Result) <= RECORD_SIZE_MAX);
+    assert_true(packer.size + sizeof(JobResult) <= MESSAGE_SIZE_MAX);
 
     unsigned count = 0;
     ChildHead head;

@@ -1,0 +1,84 @@
+/* What the master and the workers say to each other. A message is a run of records, each between
+ * the master and one worker, and they arrive in the order sent. A relay passes on any record
+ * unread, so a new kind that is sent before the facts that need it also arrives before them. */
+#ifndef SPROUTS_CLUSTER_NET_PROTOCOL_H
+#define SPROUTS_CLUSTER_NET_PROTOCOL_H
+
+#include "engine/wire.h"
+#include "search/search.h"
+
+typedef enum {
+    /* Both ways */
+    MESSAGE_FACTS,    /* facts */
+    MESSAGE_FRONTIER, /* a host's frontier */
+    MESSAGE_BEAT,     /* a Heartbeat from a worker, nothing from the master: the link is alive */
+    MESSAGE_QUIT,     /* the last record each way */
+    /* To a worker */
+    MESSAGE_JOB,    /* a Job, then its key */
+    MESSAGE_CANCEL, /* a Job's serial: end it now */
+    MESSAGE_REPORT, /* send the host's frontier */
+    MESSAGE_SHARE,  /* others are idle: give back queued jobs, or else split the running one */
+    /* To the master */
+    MESSAGE_RESULT,  /* a JobResult, then its children: each a ChildHead and its keys */
+    MESSAGE_NOTES,   /* facts below the floor, for the journal */
+    MESSAGE_FAILURE, /* the text of an error */
+} MessageKind;
+
+enum {
+    MESSAGE_SIZE_MAX = 256 << 10,
+    FACTS_BATCH_SIZE = 3800, /* facts are sent when they fill this much, if not before */
+    JOB_SLOTS = 64,          /* the most jobs that a worker holds */
+};
+
+#define BEAT_SECONDS 0.25
+
+/* Which facts are worth sending and storing: those of at least these costs. */
+typedef struct {
+    uint8_t exact, excluded;
+    bool notes; /* whether the journal takes the rest */
+} KeepThreshold;
+
+static inline bool threshold_keeps(KeepThreshold floor, Fact fact) {
+    return fact.cost >= (fact.exact ? floor.exact : floor.excluded);
+}
+
+typedef struct {
+    uint32_t serial;
+    uint32_t budget;                    /* in expansions */
+    ProofNumbers limit;                 /* it also ends when one of its numbers reaches this */
+    uint32_t limits_after, split_after; /* expansions that it has in spite of either */
+    KeepThreshold floor;
+    uint8_t heap;
+    uint32_t slot;
+} Job;
+
+typedef enum {
+    ENDED_UNSTARTED,
+    ENDED_WHOLE,     /* solved, or open with no children sent */
+    ENDED_SPLIT,     /* all its open children follow */
+    ENDED_SPLIT_SOME /* the most promising of them follow */
+} Ending;
+
+typedef struct {
+    Fact fact;
+    ProofNumbers proof;
+    Prior prior; /* if children follow */
+    uint32_t expansions;
+    uint32_t slot;
+    uint32_t ending;
+} JobResult;
+
+typedef struct {
+    ProofNumbers proof;
+    float work;
+    uint16_t heap, count;
+} ChildHead;
+
+/* A worker's totals. */
+typedef struct {
+    uint64_t expansions;
+    double idle_seconds;
+    uint64_t signal; /* the one that told it to stop, or 0 */
+} Heartbeat;
+
+#endif
