@@ -65,9 +65,9 @@ static Fact hinted_fact(const Beliefs *beliefs, Key land) {
     return setup->hint ? setup->hint(setup->context, land) : (Fact){0};
 }
 
-Node *beliefs_node(Beliefs *beliefs, Key land) {
+ProofNode *beliefs_node(Beliefs *beliefs, Key land) {
     uint64_t hash = graph_hash(land);
-    Node *node = graph_find(beliefs->graph, land, hash);
+    ProofNode *node = graph_find(beliefs->graph, land, hash);
     if (!node) {
         node = graph_add(beliefs->graph, land, hash);
         node->stored = stored_fact(beliefs, land);
@@ -75,7 +75,7 @@ Node *beliefs_node(Beliefs *beliefs, Key land) {
     return node;
 }
 
-int beliefs_nimber(Beliefs *beliefs, Node *node) {
+int beliefs_nimber(Beliefs *beliefs, ProofNode *node) {
     if (node->sure.exact)
         return node->sure.nimber;
     if (node->stored.exact)
@@ -88,7 +88,7 @@ int beliefs_nimber(Beliefs *beliefs, Node *node) {
 
 int beliefs_key_nimber(Beliefs *beliefs, Key land) {
     uint64_t hash = graph_hash(land);
-    Node *node = graph_find(beliefs->graph, land, hash);
+    ProofNode *node = graph_find(beliefs->graph, land, hash);
     if (node)
         return beliefs_nimber(beliefs, node);
     Fact fact = {0};
@@ -99,7 +99,7 @@ int beliefs_key_nimber(Beliefs *beliefs, Key land) {
     return fact.exact ? fact.nimber : NO_BELIEF;
 }
 
-void beliefs_learn(Beliefs *beliefs, Node *node, Fact fact) {
+void beliefs_learn(Beliefs *beliefs, ProofNode *node, Fact fact) {
     Fact stored = node->stored;
     bool faulty = fact_merge(&node->sure, fact) == FACT_CONTRADICTS;
     if (beliefs->failed || (!faulty && fact_merge(&stored, node->sure) != FACT_CONTRADICTS))

@@ -24,16 +24,16 @@ Beliefs beliefs_create(const CertifySetup *setup, Graph *graph, Error *error);
 void beliefs_free(Beliefs *beliefs);
 
 /* A land's node, which is made if need be. */
-Node *beliefs_node(Beliefs *beliefs, Key land);
+ProofNode *beliefs_node(Beliefs *beliefs, Key land);
 
 /* The likeliest nimber of a node, or NO_BELIEF. It changes only when more is learned. */
-int beliefs_nimber(Beliefs *beliefs, Node *node);
+int beliefs_nimber(Beliefs *beliefs, ProofNode *node);
 
 /* The same for any land, without making a node. */
 int beliefs_key_nimber(Beliefs *beliefs, Key land);
 
 /* Records a fact that rests on nothing taken on trust. Fails if the store says otherwise. */
-void beliefs_learn(Beliefs *beliefs, Node *node, Fact fact);
+void beliefs_learn(Beliefs *beliefs, ProofNode *node, Fact fact);
 
 /* Calls the setup's poll, and returns whether to go on. */
 bool beliefs_poll(Beliefs *beliefs);

@@ -12,7 +12,7 @@ struct Certified {
     Answer answer;
     CertifyCounts counts;
     Graph graph;
-    Node **lines; /* the nodes that have a goal in use, fewest lives first */
+    ProofNode **lines; /* the nodes that have a goal in use, fewest lives first */
     size_t line_count;
     char *text; /* in misere play, the lines themselves instead */
 };

@@ -7,7 +7,7 @@
 #include "certify/prove.h"
 #include "certify/trim.h"
 
-static bool is_in_use(const Node *node) {
+static bool is_in_use(const ProofNode *node) {
     const Goal *denial = node->denials;
     while (denial && !denial->uses)
         denial = denial->next;
@@ -16,22 +16,22 @@ static bool is_in_use(const Node *node) {
 
 /* Children come before their parents, so the first line that fails is the one at fault. */
 static int compare_lines(const void *left, const void *right) {
-    const Node *a = *(Node *const *)left;
-    const Node *b = *(Node *const *)right;
+    const ProofNode *a = *(ProofNode *const *)left;
+    const ProofNode *b = *(ProofNode *const *)right;
     return a->lives != b->lives ? a->lives - b->lives : key_compare(a->key, b->key);
 }
 
 static void list_lines(Certified *proof) {
-    proof->lines = alloc_zeroed(proof->graph.count + 1, sizeof(Node *));
+    proof->lines = alloc_zeroed(proof->graph.count + 1, sizeof(ProofNode *));
     proof->counts.losing = 0;
     for (size_t i = 0; i < proof->graph.count; i++) {
-        Node *node = proof->graph.nodes[i];
+        ProofNode *node = proof->graph.nodes[i];
         if (is_in_use(node))
             proof->lines[proof->line_count++] = node;
         proof->counts.losing += node->exact.uses > 0;
     }
     proof->counts.winning = proof->line_count - proof->counts.losing;
-    qsort(proof->lines, proof->line_count, sizeof(Node *), compare_lines);
+    qsort(proof->lines, proof->line_count, sizeof(ProofNode *), compare_lines);
 }
 
 Certified *certify_build(const CertifySetup *setup, const Position *target, bool nimber,

@@ -80,7 +80,7 @@ static void note_failure(Beliefs *beliefs, const Error *error) {
     beliefs->failed = true;
 }
 
-void gaps_tell(Gaps *gaps, const Node *node) {
+void gaps_tell(Gaps *gaps, const ProofNode *node) {
     Error error;
     if (gaps->unseeded && !fact_is_empty(node->sure) &&
         !search_add_fact(gaps->unseeded, node->key, node->sure, &error))
@@ -109,7 +109,7 @@ static bool seed(void *context, Key key, Fact fact, Error *error) {
     return true;
 }
 
-static void search_seeded(Gaps *gaps, const Node *node, unsigned heap) {
+static void search_seeded(Gaps *gaps, const ProofNode *node, unsigned heap) {
     const CertifySetup *setup = gaps->beliefs->setup;
     Search *search = create_search(gaps, keep_guess);
     gaps->running = search;
@@ -122,7 +122,7 @@ static void search_seeded(Gaps *gaps, const Node *node, unsigned heap) {
     search_destroy(search);
 }
 
-void gaps_search(Gaps *gaps, Node *node, unsigned heap, GapWay way) {
+void gaps_search(Gaps *gaps, ProofNode *node, unsigned heap, GapWay way) {
     Beliefs *beliefs = gaps->beliefs;
     const CertifySetup *setup = beliefs->setup;
     Couple couple = {node->key, heap};

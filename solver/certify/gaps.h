@@ -22,15 +22,15 @@ typedef struct {
     Search *unseeded; /* NULL until the first gap */
     Search *running;  /* whose expansions are being counted */
     uint64_t counted;
-    const Node *hidden; /* while a search is being seeded */
-    bool distrust;      /* the stored facts have led a search to a contradiction */
+    const ProofNode *hidden; /* while a search is being seeded */
+    bool distrust;           /* the stored facts have led a search to a contradiction */
 } Gaps;
 
 void gaps_free(Gaps *gaps);
 
-void gaps_search(Gaps *gaps, Node *node, unsigned heap, GapWay way);
+void gaps_search(Gaps *gaps, ProofNode *node, unsigned heap, GapWay way);
 
 /* Passes on what has just been proved of a node. */
-void gaps_tell(Gaps *gaps, const Node *node);
+void gaps_tell(Gaps *gaps, const ProofNode *node);
 
 #endif

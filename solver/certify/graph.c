@@ -10,7 +10,7 @@ enum { BLOCK_BYTES = 4 << 20 };
 
 struct GraphSlot {
     uint64_t hash;
-    Node *node;
+    ProofNode *node;
 };
 
 struct GraphBlock {
@@ -48,7 +48,7 @@ uint64_t graph_hash(Key key) {
     return XXH3_64bits(key.bytes, key.size);
 }
 
-Node *graph_find(const Graph *graph, Key key, uint64_t hash) {
+ProofNode *graph_find(const Graph *graph, Key key, uint64_t hash) {
     for (size_t at = hash; graph->count; at++) {
         const struct GraphSlot *slot = &graph->slots[at & (graph->slot_count - 1)];
         if (!slot->node || (slot->hash == hash && key_equal(slot->node->key, key)))
@@ -76,20 +76,21 @@ static void grow(Graph *graph) {
     free(old);
 }
 
-Node *graph_add(Graph *graph, Key key, uint64_t hash) {
+ProofNode *graph_add(Graph *graph, Key key, uint64_t hash) {
     if (2 * graph->count >= graph->slot_count)
         grow(graph);
-    Node *node = take(graph, sizeof *node);
+    ProofNode *node = take(graph, sizeof *node);
     node->key = (Key){copy(graph, key.bytes, key.size), key.size};
     node->exact.node = node;
     Land land;
     node->lives = key_to_land(key, &land) ? (uint16_t)land_lives(&land) : 0;
     place(graph, (struct GraphSlot){hash, node});
-    graph->nodes = alloc_reserve(graph->nodes, &graph->capacity, graph->count + 1, sizeof(Node *));
+    graph->nodes =
+        alloc_reserve(graph->nodes, &graph->capacity, graph->count + 1, sizeof(ProofNode *));
     return graph->nodes[graph->count++] = node;
 }
 
-Goal *graph_denial(Graph *graph, Node *node, unsigned heap) {
+Goal *graph_denial(Graph *graph, ProofNode *node, unsigned heap) {
     Goal **link = &node->denials;
     while (*link && (*link)->heap < heap)
         link = &(*link)->next;

@@ -7,7 +7,7 @@
 #include "game/movegen/moves.h"
 #include "game/position/fact.h"
 
-typedef struct Node Node;
+typedef struct ProofNode ProofNode;
 typedef struct Goal Goal;
 
 /* For a nimber: what rules it out for each child, and the goals against each smaller number.
@@ -20,7 +20,7 @@ typedef struct Reason {
 } Reason;
 
 struct Goal {
-    Node *node;
+    ProofNode *node;
     Goal *next;      /* among the node's denials */
     Reason *reasons; /* they may be unproved, or wrong */
     Reason *chosen;  /* NULL until the goal is proved */
@@ -28,7 +28,7 @@ struct Goal {
     uint32_t uses;   /* by the chosen reasons of goals that are themselves in use */
 };
 
-struct Node {
+struct ProofNode {
     Key key;
     Goal exact;
     Goal *denials; /* by rising heap */
@@ -42,7 +42,7 @@ struct Node {
 
 /* Owns all its nodes, goals and reasons. A zeroed Graph is empty. */
 typedef struct {
-    Node **nodes; /* in the order in which they came */
+    ProofNode **nodes; /* in the order in which they came */
     size_t count, capacity;
     struct GraphSlot *slots;
     size_t slot_count;
@@ -54,13 +54,13 @@ void graph_free(Graph *graph);
 uint64_t graph_hash(Key key);
 
 /* NULL if the key has no node. */
-Node *graph_find(const Graph *graph, Key key, uint64_t hash);
+ProofNode *graph_find(const Graph *graph, Key key, uint64_t hash);
 
 /* Adds a node, with a copy of the key, for a land that has none. */
-Node *graph_add(Graph *graph, Key key, uint64_t hash);
+ProofNode *graph_add(Graph *graph, Key key, uint64_t hash);
 
 /* The goal that `heap` is not the node's nimber, which is made if need be. */
-Goal *graph_denial(Graph *graph, Node *node, unsigned heap);
+Goal *graph_denial(Graph *graph, ProofNode *node, unsigned heap);
 
 /* Gives a goal a reason, unless it has one with the same needs, and returns that. The needs are
  * sorted and their repeats dropped. `move` is copied, and may be NULL. */

@@ -52,7 +52,7 @@ typedef struct {
     Goals goals;
 } Expansion;
 
-static void expand(Expansion *expansion, const Node *node, MoveVisitor *visit) {
+static void expand(Expansion *expansion, const ProofNode *node, MoveVisitor *visit) {
     Beliefs *beliefs = expansion->prover->beliefs;
     movegen_visit(expansion->prover->movegen, node->key, visit, expansion);
     if (++beliefs->counts.expansions % EXPANSIONS_A_POLL == 0)
@@ -65,7 +65,7 @@ static void record(Prover *prover, Goal *goal, Reason *reason, Fact fact) {
     gaps_tell(&prover->gaps, goal->node);
 }
 
-static bool is_loss(Prover *prover, Node *node, unsigned heap);
+static bool is_loss(Prover *prover, ProofNode *node, unsigned heap);
 
 /* ---- A win: one move to a child with the heap's nimber ---- */
 
@@ -88,7 +88,7 @@ static bool is_good_enough(const Goal *denial, const Reason *reason) {
         return false;
     bool popular = true;
     for (size_t i = 0; i < reason->count; i++) {
-        Node *node = reason->needs[i]->node;
+        ProofNode *node = reason->needs[i]->node;
         if (node->offers < POPULAR_OFFERS) {
             node->offers++;
             popular = false;
@@ -140,7 +140,7 @@ static Reason *find_reason(Prover *prover, Goal *denial) {
 /* Proves the denial, or else shows one of the beliefs behind its reason to be false. */
 static void try_reason(Prover *prover, Goal *denial, Reason *reason) {
     for (size_t i = 0; i < reason->count; i++) {
-        Node *node = reason->needs[i]->node;
+        ProofNode *node = reason->needs[i]->node;
         int believed = beliefs_nimber(prover->beliefs, node);
         if (believed == NO_BELIEF || !is_loss(prover, node, (unsigned)believed))
             return;
@@ -151,7 +151,7 @@ static void try_reason(Prover *prover, Goal *denial, Reason *reason) {
 
 /* ---- Sums ---- */
 
-static unsigned prove_nimber(Prover *prover, Node *node) {
+static unsigned prove_nimber(Prover *prover, ProofNode *node) {
     for (;;) {
         int believed = beliefs_nimber(prover->beliefs, node);
         unsigned heap =
@@ -162,7 +162,7 @@ static unsigned prove_nimber(Prover *prover, Node *node) {
 }
 
 /* How much it would take to prove a land's nimber. */
-static unsigned hardness(Prover *prover, Node *node) {
+static unsigned hardness(Prover *prover, ProofNode *node) {
     unsigned rank = node->exact.chosen                                   ? 0
                     : beliefs_nimber(prover->beliefs, node) != NO_BELIEF ? 1
                                                                          : 2;
@@ -175,7 +175,7 @@ static bool is_sum_loss(Prover *prover, Goal *const *lands, size_t count, unsign
                         Goals *needs) {
     if (count == 0)
         return heap == 0;
-    Node *last = lands[0]->node;
+    ProofNode *last = lands[0]->node;
     for (size_t i = 1; i < count; i++) {
         if (hardness(prover, lands[i]->node) > hardness(prover, last))
             last = lands[i]->node;
@@ -203,7 +203,7 @@ static bool note_child(void *context, const Move *move, const Key *lands, size_t
 }
 
 /* Proves that `heap` is the nimber, or else proves the nimbers behind a reason why it is not. */
-static void try_nimber(Prover *prover, Node *node, unsigned heap) {
+static void try_nimber(Prover *prover, ProofNode *node, unsigned heap) {
     Expansion expansion = {.prover = prover};
     expand(&expansion, node, note_child);
     Goal **lands = expansion.goals.items;
@@ -242,7 +242,7 @@ static bool note_believed_child(void *context, const Move *move, const Key *land
 
 /* A gap may be only a child stored with the wrong nimber, which would send a search far round it
  * and never be named. So the stored children are proved first. */
-static void verify_stored_children(Prover *prover, const Node *node) {
+static void verify_stored_children(Prover *prover, const ProofNode *node) {
     Expansion expansion = {.prover = prover};
     expand(&expansion, node, note_believed_child);
     for (size_t i = 0; i < expansion.goals.count; i++) {
@@ -252,7 +252,7 @@ static void verify_stored_children(Prover *prover, const Node *node) {
     free(expansion.goals.items);
 }
 
-static void fill_gap(Prover *prover, Node *node, unsigned heap, GapWay way) {
+static void fill_gap(Prover *prover, ProofNode *node, unsigned heap, GapWay way) {
     if (way == GAP_GLANCE && prover->beliefs->records)
         verify_stored_children(prover, node);
     if (!prover->beliefs->failed)
@@ -261,7 +261,7 @@ static void fill_gap(Prover *prover, Node *node, unsigned heap, GapWay way) {
 
 /* Proves the couple's outcome. Each turn of the loop does that, corrects a belief, or uses up a way
  * of searching; with none left, the children are settled one by one. */
-static bool is_loss(Prover *prover, Node *node, unsigned heap) {
+static bool is_loss(Prover *prover, ProofNode *node, unsigned heap) {
     for (GapWay way = GAP_GLANCE; !prover->beliefs->failed;) {
         if (node->exact.chosen && node->sure.nimber == heap)
             return true;

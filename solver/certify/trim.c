@@ -48,7 +48,7 @@ static void find_pinned(Graph *graph) {
     for (size_t i = 0; i < graph->count; i++)
         graph->nodes[i]->pinned = false;
     for (size_t i = 0; i < graph->count; i++) {
-        const Node *node = graph->nodes[i];
+        const ProofNode *node = graph->nodes[i];
         if (node->exact.uses)
             pin(node->exact.chosen);
         for (const Goal *denial = node->denials; denial; denial = denial->next) {

@@ -30,7 +30,7 @@ void certify_write_move(FILE *out, const Land *land, const Move *move) {
                       corner_number(land, move->region, land->first_corner[move->enclosed[i]]));
 }
 
-static void write_line(FILE *out, const Node *node) {
+static void write_line(FILE *out, const ProofNode *node) {
     Land land;
     char text[NOTATION_LAND_SIZE];
     (void)key_to_land(node->key, &land);

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "cli/tether.h"
+#include "cli/stdio_forward.h"
 #include "cluster/net/handshake.h"
 #include "cluster/net/stop.h"
 #include "cluster/worker.h"
@@ -47,7 +47,7 @@ void launch_begin(void) {
     (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
     stop_catch_signals();
     if (transport_launched_rank() == 0) {
-        if (launch_is_child() && !tether_adopt_streams())
+        if (launch_is_child() && !stdio_forward_adopt_streams())
             exit(STATUS_FAILURE);
         return;
     }
@@ -62,7 +62,7 @@ void launch_begin(void) {
 
 int launch_end(Status status) {
     /* mpirun would add a complaint of its own to any status but 0. */
-    if (launch_is_child() && tether_send_status(status))
+    if (launch_is_child() && stdio_forward_send_status(status))
         status = STATUS_OK;
     if (transport_has_peers()) {
         if (!transport_started()) {
@@ -81,7 +81,7 @@ bool launch_needed(unsigned jobs) {
 }
 
 bool launch_is_child(void) {
-    return transport_launched() && tether_is_offered();
+    return transport_launched() && stdio_forward_is_offered();
 }
 
 static bool read_whole(const char *path, size_t limit, Packer *contents) {
@@ -156,17 +156,17 @@ static _Noreturn void become_mpirun(unsigned jobs, const Packer *command_line, p
     _exit(NOT_FOUND);
 }
 
-static bool supervise(Tether *tether, pid_t mpirun, Status *status, Error *error) {
+static bool supervise(StdioForward *forward, pid_t mpirun, Status *status, Error *error) {
     int ending = 0;
     bool forwarded = false;
-    while (!tether->has_status && waitpid(mpirun, &ending, WNOHANG) == 0) {
-        tether_serve(tether);
-        if (stop_signal() && tether->master && !forwarded)
-            forwarded = kill(tether->master, SIGUSR1) == 0;
+    while (!forward->has_status && waitpid(mpirun, &ending, WNOHANG) == 0) {
+        stdio_forward_serve(forward);
+        if (stop_signal() && forward->master && !forwarded)
+            forwarded = kill(forward->master, SIGUSR1) == 0;
     }
-    if (tether->has_status) {
+    if (forward->has_status) {
         (void)waitpid(mpirun, NULL, 0);
-        *status = tether->status;
+        *status = forward->status;
         return true;
     }
     if (WIFEXITED(ending) && WEXITSTATUS(ending) == NOT_FOUND)
@@ -174,9 +174,9 @@ static bool supervise(Tether *tether, pid_t mpirun, Status *status, Error *error
                          "--jobs needs Open MPI's mpirun on PATH: install openmpi-bin, or load "
                          "your cluster's module");
     return error_set(error, STATUS_FAILURE, "%s",
-                     tether->master ? "a rank or mpirun has died; what was committed is safe, and "
-                                      "the same command resumes"
-                                    : "mpirun could not start the ranks");
+                     forward->master ? "a rank or mpirun has died; what was committed is safe, and "
+                                       "the same command resumes"
+                                     : "mpirun could not start the ranks");
 }
 
 static int make_input(const char *text) {
@@ -190,20 +190,20 @@ static int make_input(const char *text) {
 
 bool launch_run(unsigned jobs, const char *input, Status *status, Error *error) {
     Packer command_line = {0};
-    Tether tether = {.listener = -1, .input = make_input(input ? input : "")};
+    StdioForward forward = {.listener = -1, .input = make_input(input ? input : "")};
     pid_t parent = getpid();
     pid_t mpirun = -1;
     stop_catch_signals();
-    if (tether.input >= 0 && read_whole("/proc/self/cmdline", SIZE_MAX, &command_line) &&
-        tether_offer(&tether))
+    if (forward.input >= 0 && read_whole("/proc/self/cmdline", SIZE_MAX, &command_line) &&
+        stdio_forward_offer(&forward))
         mpirun = fork();
     if (mpirun == 0)
         become_mpirun(jobs, &command_line, parent);
     bool ok = mpirun > 0
-                  ? supervise(&tether, mpirun, status, error)
+                  ? supervise(&forward, mpirun, status, error)
                   : error_set(error, STATUS_FAILURE, "cannot start mpirun: %s", strerror(errno));
-    (void)close(tether.listener);
-    (void)close(tether.input);
+    (void)close(forward.listener);
+    (void)close(forward.input);
     free(command_line.bytes);
     return ok;
 }

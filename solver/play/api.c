@@ -35,7 +35,7 @@ static bool read_text(const Question *question, const char **text, size_t *lengt
 }
 
 /* Reads the game, and waits for the oracle. */
-static bool begin_thinking(const Question *question, Game *game, Error *error) {
+static bool begin_thinking(const Question *question, BoardGame *game, Error *error) {
     double seconds = INFINITY;
     if (!game_from_json(question->body, game, error))
         return false;
@@ -54,7 +54,7 @@ static json_t *end_thinking(const Question *question, json_t *answer, Error *err
 }
 
 static json_t *api_state(const Question *question, Error *error) {
-    Game game;
+    BoardGame game;
     if (!game_from_json(question->body, &game, error))
         return NULL;
     json_t *state = describe(drawing_position(&game.drawing));
@@ -74,7 +74,7 @@ static json_t *api_position(const Question *question, Error *error) {
 }
 
 static json_t *api_move(const Question *question, Error *error) {
-    Game game;
+    BoardGame game;
     if (!begin_thinking(question, &game, error))
         return NULL;
     json_t *answer = NULL;
@@ -118,7 +118,7 @@ static void solve_nimbers(Oracle *oracle, const Position *position) {
 }
 
 static json_t *api_analysis(const Question *question, Error *error) {
-    Game game;
+    BoardGame game;
     if (!begin_thinking(question, &game, error))
         return NULL;
     Oracle *oracle = question->oracle;

@@ -40,7 +40,7 @@ bool game_check_spots(long long spots, Error *error) {
     return true;
 }
 
-bool game_from_json(json_t *json, Game *game, Error *error) {
+bool game_from_json(json_t *json, BoardGame *game, Error *error) {
     const char *rules = NULL;
     json_int_t spots = 0;
     json_t *moves = NULL;

@@ -15,10 +15,10 @@ typedef struct {
     size_t count;
     DrawingMove moves[GAME_MOVES_MAX];
     Drawing drawing; /* after the last move */
-} Game;
+} BoardGame;
 
 /* Fails with STATUS_NEGATIVE at an illegal move, and STATUS_USAGE if `json` is no game. */
-bool game_from_json(json_t *json, Game *game, Error *error);
+bool game_from_json(json_t *json, BoardGame *game, Error *error);
 
 /* Fails unless the board can show a game of so many spots. */
 bool game_check_spots(long long spots, Error *error);

@@ -7,7 +7,7 @@
 
 #include "../unit/support/scratch_file.h"
 #include "base/lines.h"
-#include "cli/targets.h"
+#include "cli/io/targets.h"
 #include "game/movegen/moves.h"
 #include "game/position/notation.h"
 #include "game/record/replay.h"

@@ -1,0 +1,56 @@
+/* sprouts import: adds the facts of .spr files. */
+#include "base/clock.h"
+#include "base/units.h"
+#include "cli/command.h"
+#include "cli/io/exchange_output.h"
+
+enum { PROGRESS_SECONDS = 10 };
+
+typedef struct {
+    bool quiet;
+    double shown;
+} Watch;
+
+static void show_bad_line(void *context, const Error *error) {
+    (void)context;
+    (void)fprintf(stderr, "sprouts: %s\n", error->message);
+}
+
+static void show_progress(void *context, uint64_t lines) {
+    Watch *watch = context;
+    if (watch->quiet || clock_now() < watch->shown + PROGRESS_SECONDS)
+        return;
+    watch->shown = clock_now();
+    char text[UNITS_TEXT_SIZE];
+    (void)fprintf(stderr, "%s lines read\n", units_count_text(lines, text));
+}
+
+static Status run(const Options *options, Error *error) {
+    const TextList *files = &options->arguments;
+    if (!files->count) {
+        error_set(error, STATUS_USAGE, "import needs a .spr file, or - for standard input");
+        return error->status;
+    }
+    Watch watch = {options->quiet, clock_now()};
+    ImportWatcher watcher = {show_bad_line, show_progress, &watch};
+    ExchangeReport report;
+    if (!exchange_output_needs_normal_play(options, error) ||
+        !exchange_import(options->db, files->items, files->count, &watcher, &report, error))
+        return error->status;
+    exchange_output_report(options, &report, "line");
+    return STATUS_OK;
+}
+
+const Command COMMAND_IMPORT = {
+    .name = "import",
+    .arguments = "FILE...",
+    .summary = "add the nimbers in GLOP's or SPOTS's .spr files",
+    .details = "Reads files of any size, in any spelling of the lands. If a line is bad, or "
+               "contradicts another line or the database, nothing is changed.\n"
+               "Imported facts are taken on trust; certify verifies those that a result needs. A "
+               "database with results of its own is first copied to DIR.before-import-N.",
+    .options = "",
+    .examples = {{"sprouts import glop.spr spots.spr", "add both files, or neither"},
+                 {"zstdcat big.spr.zst | sprouts import -", "read a compressed file"}},
+    .run = run,
+};

@@ -1,0 +1,143 @@
+/* sprouts train: learns ordering weights from the database. */
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/jsonl.h"
+#include "base/outfile.h"
+#include "cli/command.h"
+#include "cli/io/targets.h"
+#include "cli/io/weights.h"
+#include "store/store.h"
+#include "train/proofs.h"
+#include "train/train.h"
+
+/* A fact takes about so much while it is learned, with the cheap ones derived from it. */
+enum { BYTES_PER_FACT = 512, FACTS_DEFAULT = 16000000 };
+
+static bool take_fact(void *corpus, Key land, Fact fact, Error *error) {
+    (void)error;
+    (void)corpus_add(corpus, land, fact);
+    return true;
+}
+
+static bool read_corpus(const Options *options, Corpus *corpus, Error *error) {
+    uint64_t limit = options->memory ? options->memory / BYTES_PER_FACT : FACTS_DEFAULT;
+    Store *store = store_open(options->db, STORE_READ, error);
+    bool ok = store && store_preload(store, options->rules, limit, take_fact, corpus, error);
+    store_close(store);
+    return ok && (corpus->count ||
+                  error_set(error, STATUS_USAGE, "%s holds no fact of %s play to learn from",
+                            options->db, rules_name(options->rules)));
+}
+
+/* Marks the proofs of the targets, or with none, of every start and costly nimber. */
+static ProofSize mark_proofs(Corpus *corpus, Rules rules, const Targets *targets,
+                             Decisions *decisions) {
+    size_t count = targets->count ? targets->count : SPOTS_MAX;
+    Position *roots = alloc_zeroed(count, sizeof *roots);
+    for (size_t i = 0; i < count; i++)
+        roots[i] = targets->count ? position_copy(&targets->items[i].position)
+                                  : position_start((unsigned)i + 1);
+    ProofSize size = proofs_mark(corpus, rules, roots, count, !targets->count, decisions);
+    for (size_t i = 0; i < count; i++)
+        position_free(&roots[i]);
+    free(roots);
+    return size;
+}
+
+typedef struct {
+    const Options *options;
+    double surprise;
+} Watch;
+
+static void show_epoch(void *context, unsigned epoch, double surprise) {
+    Watch *watch = context;
+    watch->surprise = surprise;
+    if (!watch->options->quiet)
+        (void)fprintf(stderr, "epoch %u of %u: surprise %.4f\n", epoch,
+                      (unsigned)watch->options->epochs, surprise);
+}
+
+static void print_summary(const Watch *watch, size_t facts, size_t lands, ProofSize proof) {
+    const Options *options = watch->options;
+    FILE *stream = strcmp(options->out, "-") == 0 ? stderr : stdout;
+    if (!options->json) {
+        (void)fprintf(stream,
+                      "%s: learned from %zu facts on %zu lands, and proofs of %zu losses and %zu "
+                      "wins\n",
+                      options->out, facts, lands, proof.losses, proof.wins);
+        return;
+    }
+    Jsonl json = jsonl_begin(stream);
+    jsonl_string(&json, "out", options->out);
+    jsonl_count(&json, "facts", facts);
+    jsonl_count(&json, "lands", lands);
+    jsonl_count(&json, "losses", proof.losses);
+    jsonl_count(&json, "wins", proof.wins);
+    jsonl_real(&json, "surprise", watch->surprise);
+    jsonl_end(&json);
+}
+
+static void train(const Options *options, const Targets *targets, const Weights *start,
+                  Error *error) {
+    Corpus corpus = {0};
+    if (read_corpus(options, &corpus, error)) {
+        size_t facts = corpus.count;
+        if (!options->quiet)
+            (void)fprintf(stderr, "tracing the proofs among %zu facts\n", facts);
+        Decisions decisions = {0};
+        ProofSize proof = mark_proofs(&corpus, options->rules, targets, &decisions);
+        Watch watch = {options, 0};
+        Weights *weights = train_weights(
+            &corpus, &decisions,
+            &(Training){start, (unsigned)options->epochs, options->seed, show_epoch, &watch});
+        Outfile file;
+        if (outfile_open(&file, options->out, error)) {
+            (void)fwrite(weights, sizeof *weights, 1, file.stream);
+            if (outfile_commit(&file, error))
+                print_summary(&watch, facts, corpus.count, proof);
+        }
+        free(weights);
+        decisions_free(&decisions);
+    }
+    corpus_free(&corpus);
+}
+
+static bool check_usage(const Options *options, Error *error) {
+    if (!options->out)
+        return error_set(error, STATUS_USAGE, "train needs --out FILE");
+    if (options->fresh && options->weights)
+        return error_set(error, STATUS_USAGE, "--fresh starts from no weights; drop --weights");
+    if (rules_misere(options->rules))
+        return error_set(error, STATUS_USAGE,
+                         "train learns the nimbers of lands, which misere play does not have");
+    return outfile_probe(options->out, error);
+}
+
+static Status run(const Options *options, Error *error) {
+    Targets targets = {0};
+    Weights *given = NULL;
+    bool has_targets = options->arguments.count || options->file.count;
+    if (check_usage(options, error) && (!has_targets || targets_read(&targets, options, error)) &&
+        weights_from_options(options, &given, error))
+        train(options, &targets, given || options->fresh ? given : weights_builtin(), error);
+    free(given);
+    targets_free(&targets);
+    return error->status;
+}
+
+const Command COMMAND_TRAIN = {
+    .name = "train",
+    .arguments = "[TARGET...]",
+    .summary = "learn ordering weights from the database",
+    .details = "Learns to guess nimbers from the database's facts, and to prefer the moves of a "
+               "small proof of the targets: by default, of every solved start and every costly "
+               "nimber. It goes on from the "
+               "built-in weights, or from --weights. Weights only order the search; they never "
+               "decide a result.\nOf a large database it reads the costliest facts: 16 million, or "
+               "as many as fit in --memory.",
+    .options = "out file weights fresh epochs seed memory",
+    .examples = {{"sprouts train --out my.weights", "learn from all that is solved"},
+                 {"sprouts solve 59 --weights my.weights", "then search with them"}},
+    .run = run,
+};

@@ -1,0 +1,21 @@
+/* What the commands that move facts between databases and files share. */
+#ifndef SPROUTS_CLI_IO_EXCHANGE_OUTPUT_H
+#define SPROUTS_CLI_IO_EXCHANGE_OUTPUT_H
+
+#include "options/options.h"
+#include "store/exchange/exchange.h"
+
+/* Fails unless --out is given; `kind` is "FILE" or "DIR". */
+bool exchange_output_needs_out(const Options *options, const char *command, const char *kind,
+                               Error *error);
+
+/* Fails unless the rule set is the one that .spr files hold. */
+bool exchange_output_needs_normal_play(const Options *options, Error *error);
+
+/* Prints what an import or a merge did. `unit` names what was read: "line" or "record". */
+void exchange_output_report(const Options *options, const ExchangeReport *report, const char *unit);
+
+/* Prints "1 fact" or "1,200 facts". */
+void exchange_output_print_count(uint64_t count, const char *unit);
+
+#endif
