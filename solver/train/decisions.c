@@ -7,7 +7,7 @@
 
 typedef struct {
     Decisions *decisions;
-    Corpus *corpus;
+    Dataset *dataset;
     unsigned heap;
     size_t first;
     unsigned children;
@@ -21,7 +21,7 @@ void decisions_free(Decisions *decisions) {
 }
 
 /* Adds a child unless it has come before. False once there is no room. */
-static bool add_child(Listing *listing, Offer offer, unsigned heap) {
+static bool add_child(Listing *listing, Candidate offer, unsigned heap) {
     Decisions *all = listing->decisions;
     if (all->item_count + offer.count - listing->first > DECISION_LANDS_MAX)
         return false;
@@ -43,9 +43,9 @@ static bool add_child(Listing *listing, Offer offer, unsigned heap) {
 static bool add_move(void *context, const Move *move, const Key *lands, size_t count) {
     (void)move;
     Listing *listing = context;
-    Offer offer = {0};
+    Candidate offer = {0};
     for (size_t i = 0; i < count; i++) {
-        uint32_t example = (uint32_t)corpus_add(listing->corpus, lands[i], (Fact){0});
+        uint32_t example = (uint32_t)dataset_add(listing->dataset, lands[i], (Fact){0});
         unsigned twin = 0;
         while (twin < offer.count && offer.lands[twin] != example)
             twin++;
@@ -57,18 +57,18 @@ static bool add_move(void *context, const Move *move, const Key *lands, size_t c
     return !offer.count || add_child(listing, offer, listing->heap);
 }
 
-void decisions_add(Decisions *decisions, Corpus *corpus, Movegen *movegen, const Win *win) {
+void decisions_add(Decisions *decisions, Dataset *dataset, Movegen *movegen, const Win *win) {
     Listing listing = {.decisions = decisions,
-                       .corpus = corpus,
+                       .dataset = dataset,
                        .heap = win->heap,
                        .first = decisions->item_count};
     unsigned sum = 0;
     for (unsigned i = 0; i < win->chosen.count; i++)
-        sum ^= corpus->examples[win->chosen.lands[i]].fact.nimber;
+        sum ^= dataset->examples[win->chosen.lands[i]].fact.nimber;
     (void)add_child(&listing, win->chosen, sum);
     for (unsigned lower = 0; lower < win->heap; lower++)
-        (void)add_child(&listing, (Offer){{win->example}, 1}, lower);
-    corpus_visit_moves(corpus, movegen, win->example, add_move, &listing);
+        (void)add_child(&listing, (Candidate){{win->example}, 1}, lower);
+    dataset_visit_moves(dataset, movegen, win->example, add_move, &listing);
     decisions->decisions = alloc_reserve(decisions->decisions, &decisions->capacity,
                                          decisions->count + 1, sizeof(Decision));
     decisions->decisions[decisions->count++] =

@@ -3,7 +3,7 @@
 #ifndef SPROUTS_TRAIN_DECISIONS_H
 #define SPROUTS_TRAIN_DECISIONS_H
 
-#include "train/corpus.h"
+#include "train/dataset.h"
 
 enum { DECISION_LANDS_MAX = 512 };
 
@@ -11,7 +11,7 @@ enum { DECISION_LANDS_MAX = 512 };
 typedef struct {
     uint32_t lands[MOVE_LANDS_MAX];
     unsigned count;
-} Offer;
+} Candidate;
 
 /* One land of a child. A child is a run of items. */
 typedef struct {
@@ -41,12 +41,12 @@ void decisions_free(Decisions *decisions);
 typedef struct {
     uint32_t example;
     unsigned heap;
-    Offer chosen; /* with known nimbers */
-    float stake;  /* these two as in Decision */
+    Candidate chosen; /* with known nimbers */
+    float stake;      /* these two as in Decision */
     uint32_t alike;
 } Win;
 
 /* Adds a win's decision. The lands of its children are added to the corpus. */
-void decisions_add(Decisions *decisions, Corpus *corpus, Movegen *movegen, const Win *win);
+void decisions_add(Decisions *decisions, Dataset *dataset, Movegen *movegen, const Win *win);
 
 #endif

@@ -29,7 +29,7 @@ typedef struct {
 
 /* What the last run left in each layer. */
 typedef struct {
-    float regions[LESSON_REGIONS_MAX][NET_WIDTH];
+    float regions[SAMPLE_REGIONS_MAX][NET_WIDTH];
     float values[LAYERS + 1][SIDE];
 } Pass;
 
@@ -200,13 +200,13 @@ VECTORIZED static void clip_rows(Model *model) {
     }
 }
 
-VECTORIZED static void run_forward(const Model *model, const Lesson *lesson, const uint16_t *rows,
+VECTORIZED static void run_forward(const Model *model, const Sample *sample, const uint16_t *rows,
                                    Pass *pass) {
     memset(pass->values[0], 0, sizeof pass->values[0]);
-    const uint16_t *row = rows + lesson->first;
-    for (unsigned r = 0; r < lesson->regions; r++, row++) {
+    const uint16_t *row = rows + sample->first;
+    for (unsigned r = 0; r < sample->regions; r++, row++) {
         float sum[NET_WIDTH] = {0};
-        for (; *row != LESSON_REGION_END; row++)
+        for (; *row != SAMPLE_REGION_END; row++)
             add_scaled(sum, model->rows[*row], 1, NET_WIDTH);
         for (unsigned j = 0; j < NET_WIDTH; j++) {
             float value = sum[j] > 0 ? sum[j] : 0;
@@ -218,7 +218,7 @@ VECTORIZED static void run_forward(const Model *model, const Lesson *lesson, con
     forward(&model->layers[2], 2, pass->values[2], pass->values[3]);
 }
 
-VECTORIZED static void run_backward(Model *model, const Lesson *lesson, const uint16_t *rows,
+VECTORIZED static void run_backward(Model *model, const Sample *sample, const uint16_t *rows,
                                     const float *errors, float pace) {
     const Pass *pass = &model->pass;
     float gradients[LAYERS][SIDE];
@@ -229,25 +229,25 @@ VECTORIZED static void run_backward(Model *model, const Lesson *lesson, const ui
     float square = 0;
     for (unsigned j = 0; j < NET_WIDTH; j++)
         square += gradients[0][j] * gradients[0][j] / NET_WIDTH;
-    const uint16_t *row = rows + lesson->first;
-    for (unsigned r = 0; r < lesson->regions; r++, row++) {
+    const uint16_t *row = rows + sample->first;
+    for (unsigned r = 0; r < sample->regions; r++, row++) {
         const float *region = pass->regions[r];
         float gradient[NET_WIDTH];
         for (unsigned j = 0; j < NET_WIDTH; j++)
             gradient[j] = ((region[j] > 0) & (region[j] < CLAMP)) ? gradients[0][j] : 0;
-        for (; *row != LESSON_REGION_END; row++)
+        for (; *row != SAMPLE_REGION_END; row++)
             step_row(model, *row, gradient, square, pace);
     }
 }
 
-const float *model_run(Model *model, const Lesson *lesson, const uint16_t *rows) {
-    run_forward(model, lesson, rows, &model->pass);
+const float *model_run(Model *model, const Sample *sample, const uint16_t *rows) {
+    run_forward(model, sample, rows, &model->pass);
     return model->pass.values[LAYERS];
 }
 
-void model_correct(Model *model, const Lesson *lesson, const uint16_t *rows,
+void model_correct(Model *model, const Sample *sample, const uint16_t *rows,
                    const float gradient[NET_OUTPUTS], float pace) {
-    run_backward(model, lesson, rows, gradient, pace);
+    run_backward(model, sample, rows, gradient, pace);
     for (unsigned l = 0; l < LAYERS && model->steps % BATCH == BATCH - 1; l++)
         step_layer(&model->layers[l], l, LAYER_RATE * pace);
     if (++model->steps % CLIP_PERIOD == 0)

@@ -3,7 +3,7 @@
 #ifndef SPROUTS_TRAIN_MODEL_H
 #define SPROUTS_TRAIN_MODEL_H
 
-#include "train/lessons.h"
+#include "train/samples.h"
 
 typedef struct Model Model;
 
@@ -12,10 +12,10 @@ Model *model_create(const Weights *start, uint64_t seed);
 void model_destroy(Model *model);
 
 /* The net's outputs for a lesson, valid until the next run. */
-const float *model_run(Model *model, const Lesson *lesson, const uint16_t *rows);
+const float *model_run(Model *model, const Sample *sample, const uint16_t *rows);
 
 /* Steps against the gradient of the outputs of the lesson just run, at a `pace` from 1 to 0. */
-void model_correct(Model *model, const Lesson *lesson, const uint16_t *rows,
+void model_correct(Model *model, const Sample *sample, const uint16_t *rows,
                    const float gradient[NET_OUTPUTS], float pace);
 
 /* Rounds the model into `weights`, whose owners stay. */

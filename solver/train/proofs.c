@@ -7,7 +7,7 @@
 #include "base/hash.h"
 #include "game/movegen/movegen.h"
 #include "search/search.h"
-#include "train/sketch.h"
+#include "train/hyperloglog.h"
 
 enum { MOVER_MEMORY = 128 << 20, ROUNDS = 3, OFFERS = 2, SHARE_AN_OFFER = 100, EXACT = 0xFF };
 
@@ -31,10 +31,10 @@ typedef struct {
 } Goal;
 
 typedef struct {
-    Corpus *corpus;
+    Dataset *dataset;
     Movegen *movegen;
     Goal *goals;
-    Sketch *sketches; /* by goal */
+    HyperLogLog *sketches; /* by goal */
     size_t count, capacity;
     uint32_t *needs;
     size_t need_count, need_capacity;
@@ -42,7 +42,7 @@ typedef struct {
 } Graph;
 
 static uint32_t goal_of(Graph *graph, size_t example, unsigned heap) {
-    Example *owner = &graph->corpus->examples[example];
+    Example *owner = &graph->dataset->examples[example];
     for (uint32_t goal = owner->goal; goal; goal = graph->goals[goal - 1].next) {
         if (graph->goals[goal - 1].heap == heap)
             return goal - 1;
@@ -84,8 +84,8 @@ static bool read_sum(const Graph *graph, const Key *lands, size_t count, Sum *su
             cancelled |= key_equal(lands[i], lands[j]) ? 1U << i | 1U << j : 0;
         if (cancelled >> i & 1)
             continue;
-        size_t example = corpus_find(graph->corpus, lands[i]);
-        Fact fact = example == CORPUS_NONE ? (Fact){0} : graph->corpus->examples[example].fact;
+        size_t example = dataset_find(graph->dataset, lands[i]);
+        Fact fact = example == DATASET_NONE ? (Fact){0} : graph->dataset->examples[example].fact;
         unsigned size = !fact.exact ? UINT32_MAX : count > 1 ? lives_of(lands[i]) : 1;
         if (size == UINT32_MAX && most == UINT32_MAX)
             return false;
@@ -116,7 +116,7 @@ static bool need_win(void *context, const Move *move, const Key *lands, size_t c
     if (read_sum(graph, lands, count, &sum) && sum.largest) {
         need_known(graph, &sum);
         size_t example =
-            corpus_add(graph->corpus, *sum.largest, (Fact){.excluded = 1U << sum.heap});
+            dataset_add(graph->dataset, *sum.largest, (Fact){.excluded = 1U << sum.heap});
         add_need(graph, goal_of(graph, example, sum.heap));
     }
     return true;
@@ -130,7 +130,7 @@ static bool offer_loss(void *context, const Move *move, const Key *lands, size_t
         (sum.largest ? fact_outcome(sum.fact, sum.heap) != OUTCOME_LOSS : sum.heap != 0))
         return true;
     if (sum.largest)
-        add_need(graph, goal_of(graph, corpus_find(graph->corpus, *sum.largest), EXACT));
+        add_need(graph, goal_of(graph, dataset_find(graph->dataset, *sum.largest), EXACT));
     need_known(graph, &sum);
     add_need(graph, END);
     return true;
@@ -138,12 +138,12 @@ static bool offer_loss(void *context, const Move *move, const Key *lands, size_t
 
 static void visit_moves(Graph *graph, size_t example, unsigned heap, MoveVisitor *visit) {
     graph->heap = heap;
-    corpus_visit_moves(graph->corpus, graph->movegen, example, visit, graph);
+    dataset_visit_moves(graph->dataset, graph->movegen, example, visit, graph);
 }
 
 static void expand_goal(Graph *graph, size_t index) {
     Goal goal = graph->goals[index];
-    Fact fact = graph->corpus->examples[goal.example].fact;
+    Fact fact = graph->dataset->examples[goal.example].fact;
     size_t first = graph->need_count;
     if (goal.heap == EXACT) {
         visit_moves(graph, goal.example, fact.nimber, need_win);
@@ -163,28 +163,28 @@ static void expand_goal(Graph *graph, size_t index) {
 /* Sketches the goals of a goal's proof, and picks the option with the fewest. An option that the
  * last round's proof used elsewhere gets a small discount: more would make every proof lean on
  * every other, where a search from nothing has only its own. */
-static const Sketch *measure(Graph *graph, uint32_t index, uint8_t round) {
+static const HyperLogLog *measure(Graph *graph, uint32_t index, uint8_t round) {
     Goal *goal = &graph->goals[index];
-    Sketch *best = &graph->sketches[index];
+    HyperLogLog *best = &graph->sketches[index];
     if (goal->round == round)
         return best;
     goal->round = round;
-    Sketch option = *best = sketch_of(index);
+    HyperLogLog option = *best = hyperloglog_of(index);
     float least = PN_INFINITY;
     for (uint32_t i = 0, start = 0; i < goal->count; i++) {
         uint32_t need = graph->needs[goal->first + i];
         if (need != END) {
-            sketch_unite(&option, measure(graph, need, round));
+            hyperloglog_unite(&option, measure(graph, need, round));
             continue;
         }
         uint32_t uses = i > start ? graph->goals[graph->needs[goal->first + start]].uses : 0;
-        float cost = sketch_count(&option) / (1 + DISCOUNT * log2f(1 + (float)uses));
+        float cost = hyperloglog_count(&option) / (1 + DISCOUNT * log2f(1 + (float)uses));
         if (cost < least) {
             least = cost;
             goal->best = start;
             *best = option;
         }
-        option = sketch_of(index);
+        option = hyperloglog_of(index);
         start = i + 1;
     }
     if (goal->heap == EXACT)
@@ -229,13 +229,13 @@ static void add_decision(Graph *graph, size_t index, Decisions *decisions) {
         move.chosen.lands[move.chosen.count++] = graph->goals[*need].example;
         move.stake += graph->goals[*need].share;
     }
-    decisions_add(decisions, graph->corpus, graph->movegen, &move);
+    decisions_add(decisions, graph->dataset, graph->movegen, &move);
 }
 
 static void add_roots(Graph *graph, const Position *target) {
     for (size_t i = 0; i < target->count; i++) {
-        size_t example = corpus_find(graph->corpus, target->lands[i]);
-        Fact fact = example == CORPUS_NONE ? (Fact){0} : graph->corpus->examples[example].fact;
+        size_t example = dataset_find(graph->dataset, target->lands[i]);
+        Fact fact = example == DATASET_NONE ? (Fact){0} : graph->dataset->examples[example].fact;
         if (fact.exact && (target->count > 1 || !fact.nimber))
             (void)goal_of(graph, example, EXACT);
         else if (fact.exact)
@@ -247,19 +247,19 @@ static void add_roots(Graph *graph, const Position *target) {
     }
 }
 
-ProofSize proofs_mark(Corpus *corpus, Rules rules, const Position *targets, size_t count,
+ProofSize proofs_mark(Dataset *dataset, Rules rules, const Position *targets, size_t count,
                       bool costly, Decisions *decisions) {
-    Graph graph = {.corpus = corpus, .movegen = movegen_create(rules, MOVER_MEMORY)};
+    Graph graph = {.dataset = dataset, .movegen = movegen_create(rules, MOVER_MEMORY)};
     for (size_t i = 0; i < count; i++)
         add_roots(&graph, &targets[i]);
-    for (size_t i = 0; costly && i < corpus->count; i++) {
-        if (corpus->examples[i].fact.exact && corpus->examples[i].fact.cost >= ROOT_COST)
+    for (size_t i = 0; costly && i < dataset->count; i++) {
+        if (dataset->examples[i].fact.exact && dataset->examples[i].fact.cost >= ROOT_COST)
             (void)goal_of(&graph, i, EXACT);
     }
     size_t roots = graph.count;
     for (size_t i = 0; i < graph.count; i++)
         expand_goal(&graph, i);
-    graph.sketches = alloc_zeroed(graph.count, sizeof(Sketch));
+    graph.sketches = alloc_zeroed(graph.count, sizeof(HyperLogLog));
     for (unsigned round = 1; round <= ROUNDS; round++) {
         for (uint32_t root = 0; root < roots; root++)
             (void)measure(&graph, root, (uint8_t)round);
@@ -273,7 +273,7 @@ ProofSize proofs_mark(Corpus *corpus, Rules rules, const Position *targets, size
     for (size_t i = 0; i < graph.count; i++) {
         if (!graph.goals[i].uses)
             continue;
-        corpus->examples[graph.goals[i].example].stake += share_out(&graph, (uint32_t)i);
+        dataset->examples[graph.goals[i].example].stake += share_out(&graph, (uint32_t)i);
         if (graph.goals[i].heap == EXACT) {
             size.losses++;
         } else {

@@ -16,7 +16,7 @@ typedef struct {
  * took much work, which is what a solve that is still open leaves. Sets the stakes of the proof's
  * examples, and lists decisions of the winner. On the way it adds the facts that are too cheap for
  * a database to keep. Gaps are left open: this only teaches. */
-ProofSize proofs_mark(Corpus *corpus, Rules rules, const Position *targets, size_t count,
+ProofSize proofs_mark(Dataset *dataset, Rules rules, const Position *targets, size_t count,
                       bool costly, Decisions *decisions);
 
 #endif

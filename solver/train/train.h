@@ -10,11 +10,12 @@ typedef struct {
     unsigned epochs;
     uint64_t seed;
     /* Called, if set, after each epoch with the mean surprise of its lessons, in nats. */
-    void (*progress)(void *context, unsigned epoch, double surprise);
+    void (*progress)(void *context, unsigned epoch, double cross_entropy);
     void *context;
 } Training;
 
 /* Returns sealed weights, which the caller frees. */
-Weights *train_weights(const Corpus *corpus, const Decisions *decisions, const Training *training);
+Weights *train_weights(const Dataset *dataset, const Decisions *decisions,
+                       const Training *training);
 
 #endif

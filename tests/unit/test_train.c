@@ -3,43 +3,43 @@
 #include "support/games.h"
 #include "train/proofs.h"
 
-static void keep(void *corpus, Key key, Fact fact) {
-    (void)corpus_add(corpus, key, fact);
+static void keep(void *dataset, Key key, Fact fact) {
+    (void)dataset_add(dataset, key, fact);
 }
 
-static Corpus corpus_of(const Position *position) {
-    Corpus corpus = {0};
+static Dataset dataset_of(const Position *position) {
+    Dataset dataset = {0};
     Search *search = search_create(
-        &(SearchSetup){.memory = SEARCH_MEMORY_MIN, .learned = keep, .context = &corpus});
+        &(SearchSetup){.memory = SEARCH_MEMORY_MIN, .learned = keep, .context = &dataset});
     Plan *plan = plan_create(search, position, false);
     Error error;
     assert_true(plan_run(plan, UINT64_MAX, &error));
     plan_destroy(plan);
     search_destroy(search);
-    return corpus;
+    return dataset;
 }
 
 static void each_decision_begins_with_a_proved_loss(void **state) {
     (void)state;
     Position start = position_start(8);
-    Corpus corpus = corpus_of(&start);
+    Dataset dataset = dataset_of(&start);
     Decisions decisions = {0};
-    ProofSize size = proofs_mark(&corpus, RULES_NORMAL, &start, 1, false, &decisions);
+    ProofSize size = proofs_mark(&dataset, RULES_NORMAL, &start, 1, false, &decisions);
     assert_in_range(decisions.count, 10, size.wins);
     for (size_t i = 0; i < decisions.count; i++) {
         const Item *items = decisions.items + decisions.decisions[i].first;
         unsigned heap = items->heap;
         for (unsigned j = 0; j < items->lands; j++) {
-            assert_true(corpus.examples[items[j].example].fact.exact);
-            heap ^= corpus.examples[items[j].example].fact.nimber;
+            assert_true(dataset.examples[items[j].example].fact.exact);
+            heap ^= dataset.examples[items[j].example].fact.nimber;
         }
         assert_int_equal(heap, 0);
     }
     /* The whole proof rests on its root. */
-    float stake = corpus.examples[corpus_find(&corpus, start.lands[0])].stake;
+    float stake = dataset.examples[dataset_find(&dataset, start.lands[0])].stake;
     assert_float_equal(stake, (float)(size.losses + size.wins), 1);
     decisions_free(&decisions);
-    corpus_free(&corpus);
+    dataset_free(&dataset);
     position_free(&start);
 }
 
@@ -47,13 +47,13 @@ static void a_costly_nimber_teaches_with_no_target(void **state) {
     (void)state;
     Position start = position_start(6);
     for (int costly = 0; costly <= 1; costly++) {
-        Corpus corpus = corpus_of(&start);
+        Dataset dataset = dataset_of(&start);
         Decisions decisions = {0};
-        (void)corpus_add(&corpus, start.lands[0], (Fact){.exact = true, .cost = 30});
-        (void)proofs_mark(&corpus, RULES_NORMAL, NULL, 0, costly, &decisions);
+        (void)dataset_add(&dataset, start.lands[0], (Fact){.exact = true, .cost = 30});
+        (void)proofs_mark(&dataset, RULES_NORMAL, NULL, 0, costly, &decisions);
         assert_int_equal(decisions.count > 0, costly);
         decisions_free(&decisions);
-        corpus_free(&corpus);
+        dataset_free(&dataset);
     }
     position_free(&start);
 }

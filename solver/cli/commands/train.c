@@ -14,31 +14,31 @@
 /* A fact takes about so much while it is learned, with the cheap ones derived from it. */
 enum { BYTES_PER_FACT = 512, FACTS_DEFAULT = 16000000 };
 
-static bool take_fact(void *corpus, Key land, Fact fact, Error *error) {
+static bool take_fact(void *dataset, Key land, Fact fact, Error *error) {
     (void)error;
-    (void)corpus_add(corpus, land, fact);
+    (void)dataset_add(dataset, land, fact);
     return true;
 }
 
-static bool read_corpus(const Options *options, Corpus *corpus, Error *error) {
+static bool read_corpus(const Options *options, Dataset *dataset, Error *error) {
     uint64_t limit = options->memory ? options->memory / BYTES_PER_FACT : FACTS_DEFAULT;
     Store *store = store_open(options->db, STORE_READ, error);
-    bool ok = store && store_preload(store, options->rules, limit, take_fact, corpus, error);
+    bool ok = store && store_preload(store, options->rules, limit, take_fact, dataset, error);
     store_close(store);
-    return ok && (corpus->count ||
+    return ok && (dataset->count ||
                   error_set(error, STATUS_USAGE, "%s holds no fact of %s play to learn from",
                             options->db, rules_name(options->rules)));
 }
 
 /* Marks the proofs of the targets, or with none, of every start and costly nimber. */
-static ProofSize mark_proofs(Corpus *corpus, Rules rules, const Targets *targets,
+static ProofSize mark_proofs(Dataset *dataset, Rules rules, const Targets *targets,
                              Decisions *decisions) {
     size_t count = targets->count ? targets->count : SPOTS_MAX;
     Position *roots = alloc_zeroed(count, sizeof *roots);
     for (size_t i = 0; i < count; i++)
         roots[i] = targets->count ? position_copy(&targets->items[i].position)
                                   : position_start((unsigned)i + 1);
-    ProofSize size = proofs_mark(corpus, rules, roots, count, !targets->count, decisions);
+    ProofSize size = proofs_mark(dataset, rules, roots, count, !targets->count, decisions);
     for (size_t i = 0; i < count; i++)
         position_free(&roots[i]);
     free(roots);
@@ -47,15 +47,15 @@ static ProofSize mark_proofs(Corpus *corpus, Rules rules, const Targets *targets
 
 typedef struct {
     const Options *options;
-    double surprise;
+    double cross_entropy;
 } Watch;
 
-static void show_epoch(void *context, unsigned epoch, double surprise) {
+static void show_epoch(void *context, unsigned epoch, double cross_entropy) {
     Watch *watch = context;
-    watch->surprise = surprise;
+    watch->cross_entropy = cross_entropy;
     if (!watch->options->quiet)
         (void)fprintf(stderr, "epoch %u of %u: surprise %.4f\n", epoch,
-                      (unsigned)watch->options->epochs, surprise);
+                      (unsigned)watch->options->epochs, cross_entropy);
 }
 
 static void print_summary(const Watch *watch, size_t facts, size_t lands, ProofSize proof) {
@@ -74,33 +74,33 @@ static void print_summary(const Watch *watch, size_t facts, size_t lands, ProofS
     jsonl_count(&json, "lands", lands);
     jsonl_count(&json, "losses", proof.losses);
     jsonl_count(&json, "wins", proof.wins);
-    jsonl_real(&json, "surprise", watch->surprise);
+    jsonl_real(&json, "surprise", watch->cross_entropy);
     jsonl_end(&json);
 }
 
 static void train(const Options *options, const Targets *targets, const Weights *start,
                   Error *error) {
-    Corpus corpus = {0};
-    if (read_corpus(options, &corpus, error)) {
-        size_t facts = corpus.count;
+    Dataset dataset = {0};
+    if (read_corpus(options, &dataset, error)) {
+        size_t facts = dataset.count;
         if (!options->quiet)
             (void)fprintf(stderr, "tracing the proofs among %zu facts\n", facts);
         Decisions decisions = {0};
-        ProofSize proof = mark_proofs(&corpus, options->rules, targets, &decisions);
+        ProofSize proof = mark_proofs(&dataset, options->rules, targets, &decisions);
         Watch watch = {options, 0};
         Weights *weights = train_weights(
-            &corpus, &decisions,
+            &dataset, &decisions,
             &(Training){start, (unsigned)options->epochs, options->seed, show_epoch, &watch});
         Outfile file;
         if (outfile_open(&file, options->out, error)) {
             (void)fwrite(weights, sizeof *weights, 1, file.stream);
             if (outfile_commit(&file, error))
-                print_summary(&watch, facts, corpus.count, proof);
+                print_summary(&watch, facts, dataset.count, proof);
         }
         free(weights);
         decisions_free(&decisions);
     }
-    corpus_free(&corpus);
+    dataset_free(&dataset);
 }
 
 static bool check_usage(const Options *options, Error *error) {

@@ -1,4 +1,4 @@
-#include "train/teach.h"
+#include "train/loss.h"
 
 #include <math.h>
 
@@ -32,53 +32,53 @@ static void soften(const float *outputs, float chances[GUESSES]) {
 
 /* The loss is minus the log of the chance of the nimbers that the fact allows. Sets its gradient.
  */
-static float judge_fact(const Lesson *lesson, const float *chances, float *gradient) {
+static float judge_fact(const Sample *sample, const float *chances, float *gradient) {
     float allowed[GUESSES];
     float total = 0;
     float prior = 0;
     float chance = 0;
     for (unsigned k = 0; k < GUESSES; k++) {
-        bool open = fact_outcome(lesson->fact, k ^ (unsigned)lesson->parity) != OUTCOME_WIN;
+        bool open = fact_outcome(sample->fact, k ^ (unsigned)sample->parity) != OUTCOME_WIN;
         total += allowed[k] = open ? chances[k] * CREDIT[k / 2] : 0;
         chance += open ? chances[k] : 0;
         prior += open ? PRIOR[k] : 0;
     }
-    if (total <= 0 || fact_is_empty(lesson->fact))
+    if (total <= 0 || fact_is_empty(sample->fact))
         return 0;
     for (unsigned k = 0; k < GUESSES; k++) {
         float aim = (1 - SMOOTH) * allowed[k] / total + SMOOTH * PRIOR[k] / prior;
         gradient[k] =
-            (lesson->fact.exact ? EXACT_WEIGHT : 1) * (chances[k] - (allowed[k] > 0 ? aim : 0));
+            (sample->fact.exact ? EXACT_WEIGHT : 1) * (chances[k] - (allowed[k] > 0 ? aim : 0));
     }
     return -logf(chance);
 }
 
 /* Whether to step by a gradient now, which it scales if it is small. */
-static bool worth_a_step(Teacher *teacher, float gradient[NET_OUTPUTS]) {
+static bool worth_a_step(Learner *learner, float gradient[NET_OUTPUTS]) {
     float error = 0;
     for (unsigned k = 0; k < NET_OUTPUTS; k++)
         error += fabsf(gradient[k]);
-    if (error <= ERROR_LEAST * (float)(hash_next(&teacher->seed) >> 40) / (1 << 24))
+    if (error <= ERROR_LEAST * (float)(hash_next(&learner->seed) >> 40) / (1 << 24))
         return false;
     for (unsigned k = 0; k < NET_OUTPUTS && error < ERROR_LEAST; k++)
         gradient[k] *= ERROR_LEAST / error;
     return true;
 }
 
-float teach_fact(Teacher *teacher, size_t example) {
-    const Lesson *lesson = &teacher->lessons->lessons[example];
+float loss_fact(Learner *learner, size_t example) {
+    const Sample *sample = &learner->samples->samples[example];
     float chances[GUESSES];
     float gradient[NET_OUTPUTS] = {0};
-    soften(model_run(teacher->model, lesson, teacher->lessons->rows), chances);
-    float surprise = judge_fact(lesson, chances, gradient);
-    if (worth_a_step(teacher, gradient))
-        model_correct(teacher->model, lesson, teacher->lessons->rows, gradient, teacher->pace);
-    return surprise;
+    soften(model_run(learner->model, sample, learner->samples->rows), chances);
+    float cross_entropy = judge_fact(sample, chances, gradient);
+    if (worth_a_step(learner, gradient))
+        model_correct(learner->model, sample, learner->samples->rows, gradient, learner->pace);
+    return cross_entropy;
 }
 
 /* A land of a child, at the heap where the child would be a loss. */
 typedef struct {
-    const Lesson *lesson;
+    const Sample *sample;
     float chances[GUESSES], logits[GUESSES];
     unsigned output;
     float cost;
@@ -88,24 +88,24 @@ static unsigned likely_output(const Bid *bid) {
     unsigned best = 0;
     for (unsigned k = 1; k < GUESSES; k++)
         best = bid->chances[k] > bid->chances[best] ? k : best;
-    return bid->lesson->fact.exact ? bid->lesson->fact.nimber ^ (unsigned)bid->lesson->parity
+    return bid->sample->fact.exact ? bid->sample->fact.nimber ^ (unsigned)bid->sample->parity
                                    : best;
 }
 
 /* What proving a child a loss would cost, as the search reckons it: each of the smaller lands at
  * its nimber, and the largest at the heap that is left. */
-static float price_child(Teacher *teacher, const Item *items, Bid *bids) {
+static float price_child(Learner *learner, const Item *items, Bid *bids) {
     Bid *largest = bids;
     unsigned heap = items->heap;
     for (unsigned i = 0; i < items->lands; i++) {
         Bid *bid = &bids[i];
-        bid->lesson = &teacher->lessons->lessons[items[i].example];
-        const float *outputs = model_run(teacher->model, bid->lesson, teacher->lessons->rows);
+        bid->sample = &learner->samples->samples[items[i].example];
+        const float *outputs = model_run(learner->model, bid->sample, learner->samples->rows);
         soften(outputs, bid->chances);
         memcpy(bid->logits, outputs + GUESSES, sizeof bid->logits);
         bid->output = likely_output(bid);
-        heap ^= bid->output ^ (unsigned)bid->lesson->parity;
-        largest = bid->lesson->size > largest->lesson->size ? bid : largest;
+        heap ^= bid->output ^ (unsigned)bid->sample->parity;
+        largest = bid->sample->size > largest->sample->size ? bid : largest;
     }
     largest->output ^= heap;
     float total = 0;
@@ -113,7 +113,7 @@ static float price_child(Teacher *teacher, const Item *items, Bid *bids) {
         float chance = bid->output < GUESSES ? bid->chances[bid->output] : 0;
         bid->output = bid->output < GUESSES ? bid->output : GUESSES - 1;
         float choice = fminf(fmaxf(bid->logits[bid->output] - CHOICE_USUAL, -20), 20);
-        float size = fminf(bid->lesson->size, SIZE_LOG_MAX);
+        float size = fminf(bid->sample->size, SIZE_LOG_MAX);
         total += bid->cost = exp2f(size - choice * (float)M_LOG2E) / (chance + CHANCE_FLOOR);
     }
     return total;
@@ -135,37 +135,37 @@ static uint32_t rivals_first(Item *items, size_t count, const float *costs, floa
 
 /* Each child is moved to with a chance of one over its cost, and the loss is minus the log of the
  * chosen child's chance. */
-float teach_decision(Teacher *teacher, Decision *decision, Item *items) {
-    bool all = !decision->rivals || hash_next(&teacher->seed) % REVIEW_PERIOD == 0;
+float loss_decision(Learner *learner, Decision *decision, Item *items) {
+    bool all = !decision->rivals || hash_next(&learner->seed) % REVIEW_PERIOD == 0;
     size_t count = all ? decision->count : decision->rivals;
     Bid bids[DECISION_LANDS_MAX];
     float costs[DECISION_LANDS_MAX];
     for (size_t i = 0; i < count; i++) {
-        const Lesson *lesson = &teacher->lessons->lessons[items[i].example];
-        if (!lesson->regions)
+        const Sample *sample = &learner->samples->samples[items[i].example];
+        if (!sample->regions)
             return 0;
-        __builtin_prefetch(teacher->lessons->rows + lesson->first);
-        __builtin_prefetch(teacher->lessons->rows + lesson->first + 32);
+        __builtin_prefetch(learner->samples->rows + sample->first);
+        __builtin_prefetch(learner->samples->rows + sample->first + 32);
     }
     float total = 0;
     for (size_t i = 0; i < count; i += items[i].lands)
-        total += 1 / (costs[i] = price_child(teacher, items + i, bids + i));
+        total += 1 / (costs[i] = price_child(learner, items + i, bids + i));
     for (size_t i = 0; i < count; i += items[i].lands) {
         float chance = 1 / costs[i] / total;
         for (const Bid *bid = bids + i; bid < bids + i + items[i].lands; bid++) {
             float gradient[NET_OUTPUTS] = {0};
             /* Facts matter most where they make a child look better than it is. */
-            (void)judge_fact(bid->lesson, bid->chances, gradient);
+            (void)judge_fact(bid->sample, bid->chances, gradient);
             for (unsigned k = 0; k < GUESSES; k++)
                 gradient[k] *= i ? chance : CHOSEN_FACT;
             float *choice = &gradient[GUESSES + bid->output];
             *choice = (chance - (i ? 0.0F : 1.0F)) * bid->cost / costs[i];
             *choice += i ? 0 : CHOICE_PULL * (bid->logits[bid->output] - CHOICE_USUAL);
-            if (!worth_a_step(teacher, gradient))
+            if (!worth_a_step(learner, gradient))
                 continue;
-            (void)model_run(teacher->model, bid->lesson, teacher->lessons->rows);
-            model_correct(teacher->model, bid->lesson, teacher->lessons->rows, gradient,
-                          teacher->pace);
+            (void)model_run(learner->model, bid->sample, learner->samples->rows);
+            model_correct(learner->model, bid->sample, learner->samples->rows, gradient,
+                          learner->pace);
         }
     }
     if (all)

@@ -1,34 +1,34 @@
 /* A corpus as the net sees it: for each land, the rows of each region's features. */
-#ifndef SPROUTS_TRAIN_LESSONS_H
-#define SPROUTS_TRAIN_LESSONS_H
+#ifndef SPROUTS_TRAIN_SAMPLES_H
+#define SPROUTS_TRAIN_SAMPLES_H
 
 #include "search/eval/net.h"
 #include "train/decisions.h"
 
-enum { LESSON_REGIONS_MAX = 32, LESSON_REGION_END = 0xFFFF };
+enum { SAMPLE_REGIONS_MAX = 32, SAMPLE_REGION_END = 0xFFFF };
 
 typedef struct {
-    uint64_t first : 56;  /* among the rows, where each region ends in LESSON_REGION_END */
+    uint64_t first : 56;  /* among the rows, where each region ends in SAMPLE_REGION_END */
     uint64_t regions : 7; /* 0 if the lesson is left out */
     uint64_t parity : 1;  /* of the lives */
     Fact fact;
     float size;    /* its logarithm, as estimate_size() */
     float repeats; /* how often an epoch should show its fact */
-} Lesson;
+} Sample;
 
 /* One lesson for each example. */
 typedef struct {
-    Lesson *lessons;
+    Sample *samples;
     size_t count;
     uint16_t *rows;
-} Lessons;
+} Samples;
 
 /* How often an epoch should show a decision. */
 float decision_repeats(const Decision *decision);
 
 /* Gives the rows of `weights` that have no owner to the features that will be shown most often, and
  * turns the corpus into lessons. */
-Lessons lessons_create(const Corpus *corpus, const Decisions *decisions, Weights *weights);
-void lessons_free(Lessons *lessons);
+Samples samples_create(const Dataset *dataset, const Decisions *decisions, Weights *weights);
+void samples_free(Samples *samples);
 
 #endif

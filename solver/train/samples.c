@@ -1,4 +1,4 @@
-#include "train/lessons.h"
+#include "train/samples.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,14 +17,14 @@ enum {
 typedef struct {
     unsigned regions, parity;
     float size;
-    unsigned ends[LESSON_REGIONS_MAX];
-    uint32_t hashes[FEATURES_MAX + LESSON_REGIONS_MAX * COUNT_FEATURES];
+    unsigned ends[SAMPLE_REGIONS_MAX];
+    uint32_t hashes[FEATURES_MAX + SAMPLE_REGIONS_MAX * COUNT_FEATURES];
 } Described;
 
 static bool describe(Key key, Described *described) {
     Land land;
     Features features;
-    if (!key_to_land(key, &land) || land.regions > LESSON_REGIONS_MAX)
+    if (!key_to_land(key, &land) || land.regions > SAMPLE_REGIONS_MAX)
         return false;
     features_of_skeleton(&land, &features);
     described->regions = land.regions;
@@ -80,8 +80,8 @@ float decision_repeats(const Decision *decision) {
 }
 
 /* How often an epoch will correct each example for the sake of decisions, roughly. */
-static float *count_shown(const Corpus *corpus, const Decisions *decisions) {
-    float *shown = alloc_zeroed(corpus->count, sizeof *shown);
+static float *count_shown(const Dataset *dataset, const Decisions *decisions) {
+    float *shown = alloc_zeroed(dataset->count, sizeof *shown);
     for (size_t i = 0; i < decisions->count; i++) {
         const Decision *decision = &decisions->decisions[i];
         const Item *items = decisions->items + decision->first;
@@ -101,12 +101,12 @@ static float sampled(size_t example, float weight, float least) {
     return weight * 1024 > least * (float)(hash_pair(example, 0) % 1024) ? least : 0;
 }
 
-static void assign_rows(const Corpus *corpus, const float *shown, Weights *weights) {
+static void assign_rows(const Dataset *dataset, const float *shown, Weights *weights) {
     Rivals *pairs = alloc_zeroed(NET_ROWS / 2, sizeof *pairs);
     Described described;
-    for (size_t i = 0; i < corpus->count; i++) {
-        float weight = sampled(i, shown[i] + fact_repeats(&corpus->examples[i]), 1);
-        if (weight <= 0 || !describe(corpus_key(corpus, i), &described))
+    for (size_t i = 0; i < dataset->count; i++) {
+        float weight = sampled(i, shown[i] + fact_repeats(&dataset->examples[i]), 1);
+        if (weight <= 0 || !describe(dataset_key(dataset, i), &described))
             continue;
         for (unsigned f = 0; f < described.ends[described.regions - 1]; f++) {
             uint32_t feature = described.hashes[f];
@@ -126,34 +126,34 @@ static void assign_rows(const Corpus *corpus, const float *shown, Weights *weigh
     free(pairs);
 }
 
-Lessons lessons_create(const Corpus *corpus, const Decisions *decisions, Weights *weights) {
-    float *shown = count_shown(corpus, decisions);
-    assign_rows(corpus, shown, weights);
-    Lessons lessons = {alloc_zeroed(corpus->count, sizeof(Lesson)), corpus->count, NULL};
+Samples samples_create(const Dataset *dataset, const Decisions *decisions, Weights *weights) {
+    float *shown = count_shown(dataset, decisions);
+    assign_rows(dataset, shown, weights);
+    Samples samples = {alloc_zeroed(dataset->count, sizeof(Sample)), dataset->count, NULL};
     size_t used = 0;
     size_t capacity = 0;
     Described described;
-    for (size_t i = 0; i < corpus->count; i++) {
-        float repeats = sampled(i, fact_repeats(&corpus->examples[i]), REPEATS_LEAST);
-        if (repeats + shown[i] <= 0 || !describe(corpus_key(corpus, i), &described))
+    for (size_t i = 0; i < dataset->count; i++) {
+        float repeats = sampled(i, fact_repeats(&dataset->examples[i]), REPEATS_LEAST);
+        if (repeats + shown[i] <= 0 || !describe(dataset_key(dataset, i), &described))
             continue;
-        lessons.lessons[i] =
-            (Lesson){used & 0xFFFFFFFFFFFFFF,  described.regions & 0x7F, described.parity & 1,
-                     corpus->examples[i].fact, described.size,           repeats};
-        lessons.rows = alloc_reserve(
-            lessons.rows, &capacity,
+        samples.samples[i] =
+            (Sample){used & 0xFFFFFFFFFFFFFF,   described.regions & 0x7F, described.parity & 1,
+                     dataset->examples[i].fact, described.size,           repeats};
+        samples.rows = alloc_reserve(
+            samples.rows, &capacity,
             used + described.ends[described.regions - 1] + described.regions, sizeof(uint16_t));
         for (unsigned r = 0, first = 0; r < described.regions; first = described.ends[r++]) {
             used += net_rows(weights, described.hashes + first, described.ends[r] - first,
-                             lessons.rows + used);
-            lessons.rows[used++] = LESSON_REGION_END;
+                             samples.rows + used);
+            samples.rows[used++] = SAMPLE_REGION_END;
         }
     }
     free(shown);
-    return lessons;
+    return samples;
 }
 
-void lessons_free(Lessons *lessons) {
-    free(lessons->lessons);
-    free(lessons->rows);
+void samples_free(Samples *samples) {
+    free(samples->samples);
+    free(samples->rows);
 }

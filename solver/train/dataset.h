@@ -1,6 +1,6 @@
 /* The facts that the net learns from: one for each land. */
-#ifndef SPROUTS_TRAIN_CORPUS_H
-#define SPROUTS_TRAIN_CORPUS_H
+#ifndef SPROUTS_TRAIN_DATASET_H
+#define SPROUTS_TRAIN_DATASET_H
 
 #include "game/movegen/movegen.h"
 #include "game/position/fact.h"
@@ -28,24 +28,25 @@ typedef struct {
     size_t used, bytes_capacity;
     Slot *index;
     size_t mask;
-} Corpus;
+} Dataset;
 
-void corpus_free(Corpus *corpus);
+void dataset_free(Dataset *dataset);
 
 /* Adds a fact to what the corpus has on a land, and returns the land's example. Contradictions are
  * passed over. */
-size_t corpus_add(Corpus *corpus, Key land, Fact fact);
+size_t dataset_add(Dataset *dataset, Key land, Fact fact);
 
-/* The land's example, or CORPUS_NONE. */
-#define CORPUS_NONE SIZE_MAX
-size_t corpus_find(const Corpus *corpus, Key land);
+/* The land's example, or DATASET_NONE. */
+#define DATASET_NONE SIZE_MAX
+size_t dataset_find(const Dataset *dataset, Key land);
 
 /* Visits the moves of an example's land. The visitor may add to the corpus. */
-void corpus_visit_moves(const Corpus *corpus, Movegen *movegen, size_t example, MoveVisitor *visit,
-                        void *context);
+void dataset_visit_moves(const Dataset *dataset, Movegen *movegen, size_t example,
+                         MoveVisitor *visit, void *context);
 
-static inline Key corpus_key(const Corpus *corpus, size_t example) {
-    return (Key){corpus->bytes + corpus->examples[example].place, corpus->examples[example].size};
+static inline Key dataset_key(const Dataset *dataset, size_t example) {
+    return (Key){dataset->bytes + dataset->examples[example].place,
+                 dataset->examples[example].size};
 }
 
 #endif

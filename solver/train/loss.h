@@ -1,0 +1,17 @@
+/* What the net is to learn from a fact and from a decision. Both return the surprise, in nats. */
+#ifndef SPROUTS_TRAIN_LOSS_H
+#define SPROUTS_TRAIN_LOSS_H
+
+#include "train/model.h"
+
+typedef struct {
+    Model *model;
+    const Samples *samples;
+    uint64_t seed;
+    float pace;
+} Learner;
+
+float loss_fact(Learner *learner, size_t example);
+float loss_decision(Learner *learner, Decision *decision, Item *items);
+
+#endif
