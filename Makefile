@@ -25,14 +25,15 @@ MPI_CFLAGS ?= $(or $(patsubst -I%,-isystem %,$(shell mpicc --showme:compile 2>/d
     $(call package_cflags,ompi))
 MPI_LIBS ?= $(or $(shell mpicc --showme:link 2>/dev/null),$(call package_libs,ompi,-lmpi))
 CORE_LIBS := $(call package_libs,lmdb,-llmdb) $(call package_libs,libxxhash,-lxxhash) \
-    $(call package_libs,inih,-linih) -lm
+    $(call package_libs,inih,-linih) $(call package_libs,libzstd,-lzstd) -lm
 PLAY_LIBS = $(call package_libs,libmicrohttpd,-lmicrohttpd) $(call package_libs,jansson,-ljansson)
 TEST_LIBS = $(call package_libs,cmocka,-lcmocka)
 
 LANGUAGE := -std=c11 -D_GNU_SOURCE -pthread
 WARNINGS := -Wall -Wextra -Wconversion
 INCLUDES := -Icommon -Isolver \
-    $(foreach package,lmdb libxxhash inih libmicrohttpd jansson,$(call package_cflags,$(package)))
+    $(foreach package,lmdb libxxhash inih libzstd libmicrohttpd jansson, \
+    $(call package_cflags,$(package)))
 # One file alone sees MPI's folder, where other headers may hide the C library's.
 %/transport.o: private INCLUDES += $(MPI_CFLAGS)
 tidy/%/transport.c: private INCLUDES += $(MPI_CFLAGS)
@@ -86,7 +87,7 @@ build/$1/flags: FORCE
 build/$1/solver/check/%.o: private INCLUDES := -Isolver
 build/$1/common/base/version.o: private EXTRA_FLAGS = -DBUILD_ID='"$$(BUILD_ID)"'
 build/$1/common/base/version.o: $(ID_FILES)
-build/$1/solver/search/builtin.o: configs/default.weights
+build/$1/solver/search/eval/builtin.o: configs/default.weights
 
 build/$1/libsprouts.a: $(call members,$1,$(SOLVER_SOURCES))
 build/$1/libcheck.a: $(call members,$1,$(CHECK_SOURCES))

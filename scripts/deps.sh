@@ -14,6 +14,7 @@ build                      libopenmpi-dev     program mpicc header mpi.h ompi
 build                      liblmdb-dev        header lmdb.h lmdb
 build                      libxxhash-dev      header xxhash.h libxxhash
 build                      libinih-dev        header ini.h inih
+build                      libzstd-dev        header zstd.h libzstd
 play                       libmicrohttpd-dev  header microhttpd.h libmicrohttpd
 play                       libjansson-dev     header jansson.h jansson
 test                       libcmocka-dev      header cmocka.h cmocka

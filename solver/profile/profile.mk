@@ -3,11 +3,12 @@
 PGO ?= $(if $(findstring Free Software Foundation,$(shell $(CC) --version 2>&1)),yes)
 
 ifneq ($(PGO),)
-HOT_SOURCES := $(patsubst %,common/game/%.c,canon colour curve mover pack reduce skeleton turns twins \
-    small_canon small_colour small_draw small_reduce) \
-    $(patsubst %,solver/search/%.c,branch dfpn estimate features guess numbers shadow sums table temper)
-COLD_SOURCES := $(filter-out $(HOT_SOURCES), \
-    $(wildcard common/base/*.c common/game/*.c solver/search/*.c))
+HOT_NAMES := canon colour curve movegen pack reduce skeleton boundary_symmetry boundary_orbits \
+    simd_canon simd_colour simd_draw simd_reduce child dfpn pn_init features eval pn_table shadow \
+    expand_normal tt pn_backup
+SEARCH_SOURCES := $(filter common/base/% common/game/% solver/search/%,$(SOLVER_SOURCES))
+HOT_SOURCES := $(filter $(addprefix %/,$(HOT_NAMES:=.c)),$(SEARCH_SOURCES))
+COLD_SOURCES := $(filter-out $(HOT_SOURCES),$(SEARCH_SOURCES))
 HOT_OBJECTS := $(call objects,release,$(HOT_SOURCES))
 
 # -dumpdir gives the counts the name under which the release object looks for them.
