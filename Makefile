@@ -56,7 +56,9 @@ PLAY_SOURCES := $(wildcard solver/play/*.c)
 SOLVER_FILES := $(filter-out solver/check/% solver/play/%,$(SOURCE_FILES))
 SOLVER_SOURCES := $(filter %.c,$(SOLVER_FILES))
 SUPPORT_SOURCES := $(wildcard tests/unit/support/*.c)
-UNIT_TESTS := $(basename $(notdir $(wildcard tests/unit/test_*.c)))
+# A unit test is known by its file's name, whatever its folder.
+UNIT_SOURCES := $(wildcard tests/unit/test_*.c tests/unit/*/test_*.c)
+UNIT_TESTS := $(basename $(notdir $(UNIT_SOURCES)))
 
 # The build id is a hash of all that goes into build/sprouts; ranks compare it when they meet.
 ID_FILES := $(SOLVER_FILES) configs/default.weights
@@ -85,6 +87,7 @@ build/$1/flags: FORCE
 	    echo "$$$$flags" | cmp -s - $$@ || echo "$$$$flags" >$$@
 
 build/$1/solver/check/%.o: private INCLUDES := -Isolver
+build/$1/tests/%.o: private INCLUDES += -Itests/unit
 build/$1/common/base/version.o: private EXTRA_FLAGS = -DBUILD_ID='"$$(BUILD_ID)"'
 build/$1/common/base/version.o: $(ID_FILES)
 build/$1/solver/search/eval/builtin.o: configs/default.weights
@@ -109,7 +112,9 @@ $2/sprouts-play: $(call objects,$1,$(PLAY_SOURCES)) build/$1/libsprouts.a
 $(addprefix build/$1/,$(filter test_check%,$(UNIT_TESTS))): build/$1/libcheck.a
 $(addprefix build/$1/,$(filter test_play%,$(UNIT_TESTS))): build/$1/libplay.a
 build/$1/test_play%: private TEST_LIBS += $$(PLAY_LIBS)
-build/$1/test_%: build/$1/tests/unit/test_%.o build/$1/libsupport.a build/$1/libsprouts.a
+$(foreach source,$(UNIT_SOURCES),
+build/$1/$(basename $(notdir $(source))): $(call objects,$1,$(source)))
+$(addprefix build/$1/,$(UNIT_TESTS)): build/$1/libsupport.a build/$1/libsprouts.a
 	$$(call say,LINK) $$(call link,$1) $$(filter %.a,$$^) $$(TEST_LIBS) $$(MPI_LIBS) $$(CORE_LIBS)
 endef
 

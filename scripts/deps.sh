@@ -23,12 +23,15 @@ test,bench                 jq                 program jq
 test,bench,results         zstd               program zstd
 test                       procps             program pgrep
 test                       groff-base         program groff
+test,lint                  python3            program python3
 node                       nodejs             program node
 node                       npm                program npm
 browser                    chromium           program chromium
 lint                       clang-format       program clang-format
 lint                       clang-tidy         program clang-tidy
 lint                       shellcheck         program shellcheck
+lint                       flake8             program flake8
+lint                       mypy               program mypy
 fuzz,ship                  clang              program clang
 fuzz                       libclang-rt-dev    fuzzer
 bench                      time               program /usr/bin/time

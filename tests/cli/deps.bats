@@ -6,7 +6,7 @@ load helpers
 setup() {
     common_setup
     mkdir bin
-    for program in bash env grep sed cat clang-format clang-tidy; do
+    for program in bash env grep sed cat clang-format clang-tidy flake8 mypy python3; do
         ln -s "$(command -v "$program" || command -v cat)" "bin/$program"
     done
 }
