@@ -1,11 +1,10 @@
 #include "base/alloc.h"
 
+#include <setjmp.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-
-#include "base/error.h"
 
 /* Linux has them from 5.14 and 6.1, and older ones refuse them. Debian 12's headers lack one. */
 #ifndef MADV_POPULATE_WRITE
@@ -17,11 +16,38 @@
 
 enum { HUGE_PAGE = 2 << 20 };
 
+typedef struct {
+    jmp_buf escape;
+    Error *error;
+} AllocGuard;
+
+/* Allocations take no context through which it could be passed. */
+static _Thread_local AllocGuard *innermost;
+
+bool alloc_guard(bool (*work)(void *context, Error *error), void *context, Error *error) {
+    AllocGuard guard;
+    AllocGuard *outer = innermost;
+    guard.error = error;
+    if (setjmp(guard.escape)) {
+        innermost = outer;
+        return false;
+    }
+    innermost = &guard;
+    bool done = work(context, error);
+    innermost = outer;
+    return done;
+}
+
 static _Noreturn void run_out(size_t count, size_t size) {
-    (void)fprintf(stderr,
-                  "sprouts: out of memory (asked for %.1f MiB); "
-                  "raise the limit or give a smaller --memory\n",
-                  (double)count * (double)size / (1 << 20));
+    Error error;
+    error_set(&error, STATUS_FAILURE,
+              ALLOC_FAILED " (asked for %.1f MiB); raise the limit or give a smaller --memory",
+              (double)count * (double)size / (1 << 20));
+    if (innermost) {
+        *innermost->error = error;
+        longjmp(innermost->escape, 1);
+    }
+    (void)fprintf(stderr, "sprouts: %s\n", error.message);
     (void)fflush(NULL);
     _Exit(STATUS_FAILURE);
 }
@@ -43,8 +69,10 @@ void *alloc_resize(void *items, size_t count, size_t size) {
 void *alloc_reserve(void *items, size_t *capacity, size_t needed, size_t size) {
     if (items && needed <= *capacity)
         return items;
-    *capacity = needed > *capacity * 2 ? needed : *capacity * 2;
-    return alloc_resize(items, *capacity, size);
+    size_t count = needed > *capacity * 2 ? needed : *capacity * 2;
+    items = alloc_resize(items, count, size);
+    *capacity = count;
+    return items;
 }
 
 void *alloc_map(size_t bytes) {

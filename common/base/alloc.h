@@ -1,9 +1,21 @@
-/* Heap memory. Running out is the one failure that does not return: it prints the cause and exits
- * with status 3, which leaves the database at its last commit. Release with free(). */
+/* Heap memory, to release with free(). An allocation that fails does not return: it ends the
+ * thread's innermost alloc_guard(), or if there is none prints the cause and exits with status 3,
+ * which leaves the database at its last commit. */
 #ifndef SPROUTS_BASE_ALLOC_H
 #define SPROUTS_BASE_ALLOC_H
 
 #include <stddef.h>
+
+#include "base/error.h"
+
+/* Returns what `work` does, or fails with a message that holds ALLOC_FAILED if memory runs
+ * out in it. `work` is then left by a long jump: what only its locals held is leaked, and what it
+ * was changing is fit only to be destroyed. So code that the library reaches runs each of its
+ * threads under a guard, allocates under a lock or in a transaction only within a guard of its own,
+ * and leaves no freed pointer in an object while it allocates. */
+bool alloc_guard(bool (*work)(void *context, Error *error), void *context, Error *error);
+
+#define ALLOC_FAILED "out of memory"
 
 /* `count` zeroed items. */
 void *alloc_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
