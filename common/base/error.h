@@ -18,6 +18,7 @@ typedef struct {
     Status status;
     size_t column;  /* where in a line of input, from 1; 0 where no place applies */
     bool too_large; /* a position is past a limit of size, and nothing else is wrong */
+    bool damaged;   /* stored bytes were read, and are wrong: trying again will not help */
     char message[1024];
 } Error;
 

@@ -8,8 +8,8 @@
 #include "../unit/support/scratch_file.h"
 #include "base/lines.h"
 #include "cli/io/targets.h"
+#include "game/key_text.h"
 #include "game/movegen/moves.h"
-#include "game/position/notation.h"
 #include "game/record/replay.h"
 #include "options/config.h"
 #include "store/exchange/exchange.h"
@@ -69,7 +69,7 @@ static void fuzz_key(const char *bytes, size_t size) {
     if (key_to_land(key, &land))
         assert(land_lives(&land) <= LAND_LIVES_MAX);
     char text[NOTATION_LAND_SIZE];
-    size_t length = notation_write_key(key, text);
+    size_t length = key_text(key, text);
     assert(length == strlen(text));
     fuzz_notation(text, length);
 }

@@ -4,8 +4,8 @@
 #include "base/random.h"
 #include "game/analysis/position_stats.h"
 #include "game/drawing/drawing_position.h"
+#include "game/key_text.h"
 #include "game/movegen/moves.h"
-#include "game/position/notation.h"
 #include "support/games.h"
 #include "support/slow.h"
 #include "support/symmetric.h"
@@ -71,7 +71,7 @@ typedef struct {
 } Visit;
 
 static void visit_start(Visit *visit, Key key, bool replay) {
-    notation_write_key(key, visit->text);
+    key_text(key, visit->text);
     assert_true(key_to_land(key, &visit->land));
     games_draw_land(&visit->land, &visit->drawing, visit->corners);
     visit->replay = replay;

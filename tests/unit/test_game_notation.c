@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "game/position/notation.h"
+#include "game/key_text.h"
 #include "support/games.h"
 
 static void spellings_and_reductions_give_one_position(void **state) {
@@ -118,7 +118,7 @@ static void damaged_keys_unpack_safely_or_not_at_all(void **state) {
         Land land;
         char text[NOTATION_LAND_SIZE];
         refused += !key_to_land((Key){bytes, size}, &land);
-        size_t length = notation_write_key((Key){bytes, size}, text);
+        size_t length = key_text((Key){bytes, size}, text);
         assert_int_equal(length, strlen(text));
         free(bytes);
     }

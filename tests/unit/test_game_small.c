@@ -83,7 +83,7 @@ static void compare_moves(Pair *pair, Key key) {
         (void)movegen_results(i ? pair->general : pair->fast, key, false, log_result, &logs[i]);
     }
     if (!key_equal((Key){logs[0].bytes, logs[0].size}, (Key){logs[1].bytes, logs[1].size}))
-        fail_msg("%s: the moves differ", notation_write(&(Position){1, &key}));
+        fail_msg("%s: the moves differ", notation_write(&(Position){.count = 1, .lands = &key}));
 }
 
 /* Picks one of the children's largest lands at random. */

@@ -12,7 +12,6 @@
 #include "game/drawing/drawing_moves.h"
 #include "game/drawing/drawing_position.h"
 #include "game/movegen/moves.h"
-#include "game/position/replace.h"
 #include "game/record/replay.h"
 
 enum { MOVER_MEMORY = 64 << 20 };

@@ -32,20 +32,17 @@ static bool make_distinct(Children *children) {
     return kept <= children->limit;
 }
 
-static bool add_child(void *context, const Move *move, const Key *lands, size_t count) {
-    (void)move;
-    Children *children = context;
-    Position child = {0};
-    for (size_t i = 0; i < children->parent->count; i++) {
-        if (i != children->moved)
-            position_add(&child, children->parent->lands[i]);
-    }
-    for (size_t i = 0; i < count; i++)
-        position_add(&child, lands[i]);
+static bool add_child(Children *children, Position child) {
     children->items =
         alloc_reserve(children->items, &children->capacity, children->count + 1, sizeof child);
     children->items[children->count++] = child;
     return children->count / 2 <= children->limit || make_distinct(children);
+}
+
+static bool add_move(void *context, const Move *move, const Key *lands, size_t count) {
+    (void)move;
+    Children *children = context;
+    return add_child(children, position_replace(children->parent, children->moved, lands, count));
 }
 
 bool position_children(const Position *position, Rules rules, size_t limit, Position **children,
@@ -56,9 +53,14 @@ bool position_children(const Position *position, Rules rules, size_t limit, Posi
     for (; fits && found.moved < position->count; found.moved++) {
         Key land = position->lands[found.moved];
         if (!found.moved || !key_equal(land, position->lands[found.moved - 1]))
-            fits = movegen_visit(movegen, land, add_child, &found);
+            fits = movegen_visit(movegen, land, add_move, &found);
     }
     movegen_destroy(movegen);
+    for (unsigned lower = 0; fits && lower < position->heap; lower++) {
+        Position child = position_copy(position);
+        child.heap = lower;
+        fits = add_child(&found, child);
+    }
     if (!fits || !make_distinct(&found)) {
         for (size_t i = 0; i < found.count; i++)
             position_free(&found.items[i]);

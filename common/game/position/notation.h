@@ -15,16 +15,18 @@ enum {
  * a .spr file. On failure `error` has the column and the cause, and `position` is empty. */
 bool notation_parse(const char *text, size_t length, Position *position, Error *error);
 
+/* The same, but one of the summands may be a heap, as in `0*4+*2`. */
+bool notation_parse_sum(const char *text, size_t length, Position *position, Error *error);
+
 /* Writes a land in the order of its arrays, each region's untouched spots first, and returns the
  * length. There is no closing dot, as in a .spr file. */
 size_t notation_write_land(const Land *land, char text[NOTATION_LAND_SIZE]);
 
-/* The same for a key, as far as it fits. That of a misere sum is written with its trees, and any
- * other bytes in hexadecimal. */
+/* The old name of key_text(). */
 size_t notation_write_key(Key key, char text[NOTATION_LAND_SIZE]);
 
 /* The canonical text, which is a valid target: `!` if empty, and with a closing dot if it would be
- * digits alone. The caller frees it. */
+ * digits alone, but for its heap. The caller frees it. */
 char *notation_write(const Position *position);
 
 #endif

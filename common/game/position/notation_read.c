@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "game/position/canon.h"
+#include "game/position/fact.h"
 #include "game/position/links.h"
 #include "game/position/notation.h"
 #include "game/position/reduce.h"
@@ -19,6 +20,7 @@ typedef struct {
     size_t length, at;
     Error *error;
     Position *position;
+    bool takes_heap, has_heap;
     /* The land being read. */
     Land land;
     unsigned boundaries, corners, lives;
@@ -139,7 +141,8 @@ static bool refuse_character(Parser *parser, size_t at, int mark) {
         return error_at(parser->error, at + 1,
                         "'@' is GLOP's mark for play on other surfaces; only the plane is played");
     if (mark == '*')
-        return error_at(parser->error, at + 1, "'*' may only follow 0, as in 0*5");
+        return error_at(parser->error, at + 1, "'*' may only follow 0, as in 0*5%s",
+                        parser->takes_heap ? ", or begin a heap, as in 0*5+*2" : "");
     if (mark >= 'o' && mark <= 'z')
         return error_at(parser->error, at + 1,
                         "'%c' is no name; lower-case names are a to l, then m(13)", mark);
@@ -254,6 +257,19 @@ static bool end_land(Parser *parser) {
                     NOTATION_LANDS_MAX);
 }
 
+static bool read_heap(Parser *parser, size_t at) {
+    if (parser->has_heap)
+        return error_at(parser->error, at + 1, "a target holds one heap at most");
+    parser->has_heap = true;
+    if (peek(parser) == '0')
+        parser->at++;
+    else if (!read_number(parser, "the heap's size", NIMBER_LIMIT - 1, &parser->position->heap))
+        return false;
+    int next = peek(parser);
+    return next == EOF || next == '+' ||
+           error_at(parser->error, parser->at + 1, "only '+' may follow a heap");
+}
+
 static bool read_mark(Parser *parser, int mark) {
     size_t at = parser->at++;
     switch (mark) {
@@ -270,6 +286,8 @@ static bool read_mark(Parser *parser, int mark) {
         return peek(parser) == EOF ||
                error_at(parser->error, parser->at + 1, "text follows '!', which ends a position");
     default:
+        if (mark == '*' && parser->takes_heap && !parser->lives && !parser->written)
+            return read_heap(parser, at);
         return read_spot(parser, at, mark);
     }
 }
@@ -289,8 +307,11 @@ static bool read_position(Parser *parser) {
     return end_land(parser);
 }
 
-bool notation_parse(const char *text, size_t length, Position *position, Error *error) {
+static bool parse(const char *text, size_t length, bool takes_heap, Position *position,
+                  Error *error) {
     Parser parser;
+    parser.takes_heap = takes_heap;
+    parser.has_heap = false;
     parser.text = text;
     parser.length = length;
     parser.at = 0;
@@ -302,4 +323,12 @@ bool notation_parse(const char *text, size_t length, Position *position, Error *
         return true;
     position_free(position);
     return false;
+}
+
+bool notation_parse(const char *text, size_t length, Position *position, Error *error) {
+    return parse(text, length, false, position, error);
+}
+
+bool notation_parse_sum(const char *text, size_t length, Position *position, Error *error) {
+    return parse(text, length, true, position, error);
 }

@@ -1,8 +1,6 @@
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "base/alloc.h"
-#include "game/misere/summands.h"
+#include "base/bytes.h"
 #include "game/position/links.h"
 #include "game/position/notation.h"
 
@@ -58,33 +56,23 @@ size_t notation_write_land(const Land *land, char text[NOTATION_LAND_SIZE]) {
     return (size_t)(out - text);
 }
 
-size_t notation_write_key(Key key, char text[NOTATION_LAND_SIZE]) {
-    Land land;
-    if (key_to_land(key, &land))
-        return notation_write_land(&land, text);
-    size_t length = summands_write(key, text, NOTATION_LAND_SIZE);
-    if (length)
-        return length;
-    text[0] = '\0';
-    for (size_t i = 0; i < key.size && length + 2 < NOTATION_LAND_SIZE; i++)
-        length += (size_t)sprintf(text + length, "%02x", key.bytes[i]);
-    return length;
-}
-
 char *notation_write(const Position *position) {
-    char land[NOTATION_LAND_SIZE];
-    char *text = alloc_zeroed(2, 1);
-    size_t length = 0;
-    text[0] = '!';
+    Buffer text = {0};
+    char part[NOTATION_LAND_SIZE];
     for (size_t i = 0; i < position->count; i++) {
-        size_t more = notation_write_key(position->lands[i], land);
-        text = alloc_resize(text, length + more + 3, 1);
-        if (i)
-            text[length++] = '+';
-        memcpy(text + length, land, more + 1);
-        length += more;
+        Land land;
+        size_t length =
+            key_to_land(position->lands[i], &land) ? notation_write_land(&land, part) : 0;
+        buffer_add(&text, "+", i > 0);
+        buffer_add(&text, part, length);
+        /* Digits alone would be a number of spots. */
+        if (position->count == 1 && strspn(part, "0123456789") == length)
+            buffer_add(&text, ".", 1);
     }
-    if (length && strspn(text, "0123456789") == length)
-        memcpy(text + length, ".", 2);
-    return text;
+    if (position->heap)
+        buffer_add(&text, part,
+                   (size_t)sprintf(part, "%s*%u", text.size ? "+" : "", position->heap));
+    buffer_add(&text, "!", !text.size);
+    buffer_add(&text, "", 1);
+    return (char *)text.bytes;
 }

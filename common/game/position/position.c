@@ -24,11 +24,19 @@ void position_add(Position *position, Key land) {
     position->lands[at] = (Key){bytes, land.size};
 }
 
+Position position_replace(const Position *position, size_t index, const Key *lands, size_t count) {
+    Position result = {.heap = position->heap};
+    for (size_t i = 0; i < position->count; i++) {
+        if (i != index)
+            position_add(&result, position->lands[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        position_add(&result, lands[i]);
+    return result;
+}
+
 Position position_copy(const Position *position) {
-    Position copy = {0};
-    for (size_t i = 0; i < position->count; i++)
-        position_add(&copy, position->lands[i]);
-    return copy;
+    return position_replace(position, SIZE_MAX, NULL, 0);
 }
 
 Position position_start(unsigned spots) {
@@ -48,7 +56,9 @@ int position_compare(const Position *a, const Position *b) {
         if (order)
             return order;
     }
-    return (a->count > b->count) - (a->count < b->count);
+    if (a->count != b->count)
+        return a->count < b->count ? -1 : 1;
+    return (a->heap > b->heap) - (a->heap < b->heap);
 }
 
 unsigned position_lives(const Position *position) {

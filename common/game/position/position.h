@@ -8,6 +8,7 @@
 typedef struct {
     size_t count;
     Key *lands;
+    unsigned heap; /* a heap of Nim beside the lands, below NIMBER_LIMIT; only targets have one */
 } Position;
 
 void position_free(Position *position);
@@ -18,6 +19,9 @@ void position_add(Position *position, Key land);
 /* These return a new position. `spots` is at most SPOTS_MAX. */
 Position position_copy(const Position *position);
 Position position_start(unsigned spots);
+
+/* A new position, in which `lands` take the place of the land at `index`: a move's result. */
+Position position_replace(const Position *position, size_t index, const Key *lands, size_t count);
 
 /* The number of spots if `land` is a start's key, else 0. */
 unsigned position_start_spots(Key land);

@@ -1,74 +1,69 @@
 #include "cli/io/targets.h"
 
-#include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/alloc.h"
 #include "base/lines.h"
+#include "base/units.h"
 #include "base/words.h"
-#include "game/position/notation.h"
 #include "game/position/rules.h"
+#include "game/position/target.h"
 
-static const char DIGITS[] = "0123456789";
-static const char BLANKS[] = " \t\r\n";
-static const char EN_DASH[] = "\u2013";
+enum {
+    BATCH_BYTES_MAX = 64 << 20,
+    MALLOC_OVERHEAD = 32,
+    RESULT_BYTES = 128, /* about what a command keeps beside each target */
+};
+
+static bool is_full(const Targets *targets) {
+    return targets->batch_bytes && targets->bytes >= targets->batch_bytes;
+}
 
 /* Takes `position` over. */
-static bool push(Targets *targets, const char *input, Position position, unsigned spots,
-                 Error *error) {
-    if (targets->count == TARGETS_MAX) {
-        position_free(&position);
-        return error_set(error, STATUS_USAGE, "more than %d targets; split them over several runs",
-                         TARGETS_MAX);
-    }
+static void keep(Targets *targets, const char *input, Position position, unsigned spots) {
     size_t size = strlen(input) + 1;
     targets->items = alloc_reserve(targets->items, &targets->capacity, targets->count + 1,
                                    sizeof *targets->items);
     targets->items[targets->count++] =
         (Target){memcpy(alloc_zeroed(size, 1), input, size), position, spots};
-    return true;
+    targets->bytes += sizeof(Target) + size + 2 * MALLOC_OVERHEAD + RESULT_BYTES;
+    for (size_t i = 0; i < position.count; i++)
+        targets->bytes += sizeof(Key) + position.lands[i].size + MALLOC_OVERHEAD;
 }
 
-static const char *skip_blanks(const char *text) {
-    return text + strspn(text, BLANKS);
+static bool waiting_failed(Error *error) {
+    return error_set(error, STATUS_FAILURE, "cannot keep the targets in a temporary file: %s",
+                     strerror(errno));
 }
 
-/* Reads the number of spots at `digits`, which points into `text`. */
-static bool read_spots(const char *text, const char *digits, unsigned *spots, Error *error) {
-    size_t column = (size_t)(digits - text) + 1;
-    size_t length = strspn(digits, DIGITS);
-    if (!length)
-        return error_at(error, column, "a range needs a number of spots at each end, as in 1-20");
-    unsigned long number = strtoul(digits, NULL, 10);
-    if (number == 0)
-        return error_at(error, column,
-                        "a game needs at least 1 spot; the empty position is '!', and the position "
-                        "of one untouched spot is '0.'");
-    if (number > SPOTS_MAX) {
-        char excerpt[WORDS_EXCERPT_SIZE];
-        return error_at(error, column,
-                        "%s spots is more than the limit of %d; a position of digits alone takes a "
-                        "closing dot",
-                        words_excerpt(digits, length, excerpt), SPOTS_MAX);
+/* Takes `position` over. */
+static bool push(Targets *targets, const char *input, Position position, unsigned spots,
+                 Error *error) {
+    if (++targets->total <= TARGETS_MAX && !is_full(targets)) {
+        keep(targets, input, position, spots);
+        return true;
     }
-    *spots = (unsigned)number;
-    return true;
+    position_free(&position);
+    if (targets->total > TARGETS_MAX)
+        return error_set(error, STATUS_USAGE, "more than %d targets; split them over several runs",
+                         TARGETS_MAX);
+    if (!targets->waiting)
+        targets->waiting = tmpfile();
+    return (targets->waiting && fwrite(input, strlen(input) + 1, 1, targets->waiting) == 1) ||
+           waiting_failed(error);
 }
 
-/* `last` is where the range's second number should be. */
-static bool add_range(Targets *targets, const char *text, const char *last, Error *error) {
-    unsigned low = 0;
-    unsigned high = 0;
-    if (!read_spots(text, skip_blanks(text), &low, error) || !read_spots(text, last, &high, error))
+bool targets_add(Targets *targets, const char *text, Error *error) {
+    Position position;
+    SpotRange range;
+    if (!target_parse(text, &position, &range, error))
         return false;
-    const char *rest = skip_blanks(last + strspn(last, DIGITS));
-    if (*rest)
-        return error_at(error, (size_t)(rest - text) + 1, "unexpected text after the range");
-    if (low > high)
-        return error_at(error, (size_t)(last - text) + 1, "the range runs backwards; write %u-%u",
-                        high, low);
-    for (unsigned spots = low; spots <= high; spots++) {
+    if (range.first == range.last && (!range.first || !text[strspn(text, "0123456789 \t\r\n")]))
+        return push(targets, text, position, range.first, error);
+    position_free(&position);
+    for (unsigned spots = range.first; spots <= range.last; spots++) {
         char input[16];
         (void)snprintf(input, sizeof input, "%u", spots);
         if (!push(targets, input, position_start(spots), spots, error))
@@ -77,35 +72,25 @@ static bool add_range(Targets *targets, const char *text, const char *last, Erro
     return true;
 }
 
-bool targets_add(Targets *targets, const char *text, Error *error) {
-    const char *first = skip_blanks(text);
-    if (!*first)
-        return error_at(error, 1, "the target is empty; the empty position is '!'");
-    const char *after = skip_blanks(first + strspn(first, DIGITS));
-    if (!*after) {
-        unsigned spots = 0;
-        return read_spots(text, first, &spots, error) &&
-               push(targets, text, position_start(spots), spots, error);
-    }
-    if (*after == '-')
-        return add_range(targets, text, skip_blanks(after + 1), error);
-    if (strncmp(after, EN_DASH, strlen(EN_DASH)) == 0)
-        return add_range(targets, text, skip_blanks(after + strlen(EN_DASH)), error);
-    if (strncmp(after, "..", 2) == 0 && after[2] && !after[2 + strspn(after + 2, DIGITS)])
-        return error_at(error, (size_t)(after - text) + 1, "a range takes a hyphen, as in 1-20");
-    /* Positions may hold spaces, but "11 12" is far likelier two starts than the land 1112. */
-    if (!after[strspn(after, "0123456789 \t\r\n")])
-        return error_at(error, (size_t)(after - text) + 1,
-                        "several numbers: give each target its own line or argument, or end a "
-                        "position of digits alone with a dot");
-    Position position = {0};
-    return notation_parse(text, strlen(text), &position, error) &&
-           push(targets, text, position, 0, error);
+static bool add_to_batches(void *targets, const char *text, Error *error) {
+    return targets_add(targets, text, error);
 }
 
-static bool add_argument(Targets *targets, const char *text, Error *error) {
-    if (targets_add(targets, text, error))
-        return true;
+static bool add_to_only_batch(void *context, const char *text, Error *error) {
+    Targets *targets = context;
+    char size[UNITS_TEXT_SIZE];
+    if (!targets_add(targets, text, error))
+        return false;
+    if (targets->waiting)
+        return error_set(error, STATUS_USAGE,
+                         "the targets take more than %s, a quarter of --memory; split them over "
+                         "several runs",
+                         units_size_text(targets->batch_bytes, size));
+    return !targets->items[targets->count - 1].position.heap ||
+           error_set(error, STATUS_USAGE, "this command takes no heap in a target");
+}
+
+static bool name_argument(const char *text, Error *error) {
     char excerpt[WORDS_EXCERPT_SIZE];
     words_excerpt(text, strlen(text), excerpt);
     size_t column = error->column;
@@ -114,12 +99,7 @@ static bool add_argument(Targets *targets, const char *text, Error *error) {
                   : error_prefix(error, "target '%s': ", excerpt);
 }
 
-static bool add_line(void *targets, const char *text, Error *error) {
-    return targets_add(targets, text, error);
-}
-
-bool targets_read(Targets *targets, const Options *options, Error *error) {
-    *targets = (Targets){0};
+static bool read_all(Targets *targets, const Options *options, LinesTaker *add, Error *error) {
     if (options->nimber && rules_misere(options->rules))
         return error_set(error, STATUS_USAGE,
                          "--nimber does not apply: misere play has no nimbers");
@@ -128,33 +108,81 @@ bool targets_read(Targets *targets, const Options *options, Error *error) {
                          "no target: give a number of spots (11), a range (1-20) or a position "
                          "('0*2.AB|0.AB')");
     bool read = true;
-    for (size_t i = 0; read && i < options->arguments.count; i++)
-        read = add_argument(targets, options->arguments.items[i], error);
+    for (size_t i = 0; read && i < options->arguments.count; i++) {
+        const char *text = options->arguments.items[i];
+        read = add(targets, text, error) || name_argument(text, error);
+    }
+    targets->from_arguments = targets->total;
     for (size_t i = 0; read && i < options->file.count; i++)
-        read = lines_read_items(options->file.items[i], add_line, targets, error);
+        read = lines_read_items(options->file.items[i], add, targets, error);
     if (read && !targets->count)
         read = error_set(error, STATUS_USAGE, "no target: --file %s holds none",
                          options->file.items[0]);
+    if (read && targets->waiting && fseek(targets->waiting, 0, SEEK_SET) != 0)
+        read = waiting_failed(error);
     if (!read)
         targets_free(targets);
     return read;
 }
 
-bool targets_read_one(Targets *targets, const Options *options, Error *error) {
-    if (!targets_read(targets, options, error))
-        return false;
-    size_t count = targets->count;
-    if (count == 1)
-        return true;
-    targets_free(targets);
-    return error_set(error, STATUS_USAGE, "this command takes one target, but got %zu", count);
+bool targets_open(Targets *targets, const Options *options, Error *error) {
+    size_t share = options->memory / 64;
+    *targets = (Targets){.batch_bytes = share && share < BATCH_BYTES_MAX ? share : BATCH_BYTES_MAX};
+    return read_all(targets, options, add_to_batches, error);
 }
 
-void targets_free(Targets *targets) {
+bool targets_read(Targets *targets, const Options *options, Error *error) {
+    *targets = (Targets){.batch_bytes = options->memory / 4};
+    return read_all(targets, options, add_to_only_batch, error);
+}
+
+static bool check_one(Targets *targets, Error *error) {
+    size_t total = targets->total;
+    if (total == 1)
+        return true;
+    targets_free(targets);
+    return error_set(error, STATUS_USAGE, "this command takes one target, but got %zu", total);
+}
+
+bool targets_open_one(Targets *targets, const Options *options, Error *error) {
+    return targets_open(targets, options, error) && check_one(targets, error);
+}
+
+bool targets_read_one(Targets *targets, const Options *options, Error *error) {
+    return targets_read(targets, options, error) && check_one(targets, error);
+}
+
+static void free_batch(Targets *targets) {
     for (size_t i = 0; i < targets->count; i++) {
         free(targets->items[i].input);
         position_free(&targets->items[i].position);
     }
+    targets->before += targets->count;
+    targets->count = targets->bytes = 0;
+}
+
+bool targets_advance(Targets *targets, Error *error) {
+    free_batch(targets);
+    char *text = NULL;
+    size_t capacity = 0;
+    bool read = true;
+    while (read && targets->before + targets->count < targets->total && !is_full(targets)) {
+        Position position = {0};
+        SpotRange range = {0};
+        read = getdelim(&text, &capacity, '\0', targets->waiting) > 0
+                   ? target_parse(text, &position, &range, error)
+                   : waiting_failed(error);
+        if (read)
+            keep(targets, text, position, range.first);
+    }
+    free(text);
+    return read;
+}
+
+void targets_free(Targets *targets) {
+    free_batch(targets);
     free(targets->items);
+    if (targets->waiting)
+        (void)fclose(targets->waiting);
     *targets = (Targets){0};
 }

@@ -14,15 +14,33 @@ typedef struct {
     unsigned spots; /* 0 unless it was given as a number of spots */
 } Target;
 
-/* Owns its targets until targets_free(). A zeroed one is empty. */
+/* A batch of targets in memory; any others wait in a temporary file. Owns both until
+ * targets_free(). A zeroed one is empty. */
 typedef struct {
     Target *items;
     size_t count, capacity;
+    size_t before;         /* the targets of earlier batches */
+    size_t total;          /* of all batches */
+    size_t from_arguments; /* how many of them did not come from a file */
+    size_t bytes;          /* about the memory of this batch */
+    size_t batch_bytes;    /* at which a batch is full; 0 for never */
+    FILE *waiting;
 } Targets;
 
-/* Reads all of a command's targets, in order and with repeats; there must be at least one. Refuses
- * --nimber in misere play. On failure the error names the file, line and column, and there is
- * nothing to free. */
+/* Reads and checks all of a command's targets, in order and with repeats; there must be at least
+ * one. Leaves the first batch in `items`: a batch takes a 64th of --memory. A target may hold a
+ * heap. Refuses --nimber in misere play. On failure the error names the file, line and column, and
+ * there is nothing to free. */
+bool targets_open(Targets *targets, const Options *options, Error *error);
+
+/* Replaces the batch by the next one, which is empty after the last. */
+bool targets_advance(Targets *targets, Error *error);
+
+/* As targets_open(), for a command that takes exactly one. */
+bool targets_open_one(Targets *targets, const Options *options, Error *error);
+
+/* As targets_open(), for a command that needs all its targets at once and knows nothing of heaps.
+ * Refuses a heap, and targets that would take over a quarter of --memory. */
 bool targets_read(Targets *targets, const Options *options, Error *error);
 
 /* The same for a command that takes exactly one. */

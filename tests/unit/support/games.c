@@ -8,7 +8,6 @@
 #include "game/drawing/drawing_moves.h"
 #include "game/movegen/moves.h"
 #include "game/position/notation.h"
-#include "game/position/replace.h"
 
 static uint64_t from_environment(const char *name) {
     const char *text = getenv(name);
