@@ -123,3 +123,11 @@ canonical() {
     assert_equal "$(jq -s 'map(select(.legal and .position)) | length' <<<"$output")" \
         "$(grep -c . "$REFERENCE/records.txt")"
 }
+
+@test "a record can say that it is Black-and-White, and such games are written so" {
+    expect 0 sprouts replay '3+ (a game of black-and-white) 1(4)2 3()3' '3- (Black-and-White)' --json
+    assert_json '[.rules, .legal]' '["black-white",true] ["black-white-misere",true]'
+    expect 2 sprouts replay '3+ (Black-and-White)' --rules normal
+    expect 0 sprouts show 0.1a1a --spots 3 --rules black-white --json
+    assert_json .game '3+ (Black-and-White) 1(4)2'
+}

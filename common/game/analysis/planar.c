@@ -6,7 +6,6 @@
  * forest part, so each pair gives one equation mod 2 in at most two vertices. */
 #include "game/analysis/planar.h"
 
-#include "game/position/links.h"
 #include "game/position/notation.h"
 
 typedef struct {
@@ -130,13 +129,16 @@ static const char *corner_text(const char *text, unsigned corner, int *length) {
     }
 }
 
-static bool planar_land(Key key, Error *reason) {
+bool planar_land(Key key, bool reversed[LINKS_MAX], Error *reason) {
     Graph graph = {0};
     unsigned corners[2];
     key_to_land(key, &graph.land);
     links_find(&graph.land, &graph.links);
-    if (!find_crossing(&graph, corners))
+    if (!find_crossing(&graph, corners)) {
+        for (unsigned b = 0; b < land_boundaries(&graph.land); b++)
+            reversed[b] = links_root(graph.state, 2 * b) > links_root(graph.state, 2 * b + 1);
         return true;
+    }
     char text[NOTATION_LAND_SIZE];
     int lengths[2];
     notation_write_land(&graph.land, text);
@@ -149,8 +151,9 @@ static bool planar_land(Key key, Error *reason) {
 }
 
 bool planar_position(const Position *position, Error *reason) {
+    bool reversed[LINKS_MAX];
     for (size_t i = 0; i < position->count; i++)
-        if (!planar_land(position->lands[i], reason))
+        if (!planar_land(position->lands[i], reversed, reason))
             return false;
     return true;
 }

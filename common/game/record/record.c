@@ -130,13 +130,17 @@ static bool read_move(Reader *reader, RecordMove *move) {
     return true;
 }
 
-static bool skip_names(Reader *reader) {
+static bool read_names(Reader *reader, GameRecord *record) {
     if (!take_mark(reader, "("))
         return true;
     size_t column = reader->at;
     for (unsigned depth = 1; depth; reader->at++) {
         if (peek(reader) == EOF)
             return error_at(reader->error, column, "the players' names lack their ')'");
+        size_t size = strlen(RECORD_BLACK_WHITE);
+        record->black_white |=
+            reader->length - reader->at >= size &&
+            strncasecmp(reader->text + reader->at, RECORD_BLACK_WHITE, size) == 0;
         depth += peek(reader) == '(';
         depth -= peek(reader) == ')';
     }
@@ -153,7 +157,7 @@ static bool read_heading(Reader *reader, GameRecord *record) {
         record->sign = '+';
     else if (take_dash(reader))
         record->sign = '-';
-    return skip_names(reader);
+    return read_names(reader, record);
 }
 
 static bool read_moves(Reader *reader, GameRecord *record) {
@@ -215,9 +219,11 @@ void record_free(GameRecord *record) {
 
 Rules record_rules(const GameRecord *record) {
     bool misere = record->sign == '-';
+    bool black_white = record->black_white;
     for (size_t i = 0; i < record->count; i++)
-        if (!record->moves[i].created)
-            return misere ? RULES_BLACK_WHITE_MISERE : RULES_BLACK_WHITE;
+        black_white |= !record->moves[i].created;
+    if (black_white)
+        return misere ? RULES_BLACK_WHITE_MISERE : RULES_BLACK_WHITE;
     return misere ? RULES_MISERE : RULES_NORMAL;
 }
 

@@ -8,6 +8,8 @@
 
 enum { RECORD_LENGTH_MAX = 1 << 20 };
 
+#define RECORD_BLACK_WHITE "Black-and-White"
+
 /* from!(created@reaches)!to![listed] */
 typedef struct {
     size_t offset, length; /* of the move in the record's text */
@@ -22,8 +24,9 @@ typedef struct {
 /* Owns its moves until record_free(). */
 typedef struct {
     unsigned spots;
-    char sign;       /* '+', '-', or 0 for a bare number */
-    unsigned winner; /* 1 or 2 if the record names one, else 0 */
+    char sign;        /* '+', '-', or 0 for a bare number */
+    bool black_white; /* the bracket for the players' names has RECORD_BLACK_WHITE */
+    unsigned winner;  /* 1 or 2 if the record names one, else 0 */
     size_t count;
     RecordMove *moves;
 } GameRecord;
@@ -36,8 +39,8 @@ bool record_recognize(const char *text, size_t length);
 bool record_parse(const char *text, size_t length, GameRecord *record, Error *error);
 void record_free(GameRecord *record);
 
-/* The rules that a record states: misere by its sign, Black-and-White by a move with no new spot.
- */
+/* The rules that a record states: misere by its sign, Black-and-White by that name or by a move
+ * with no new spot. */
 Rules record_rules(const GameRecord *record);
 
 /* One move as text. The caller frees it. */

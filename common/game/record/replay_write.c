@@ -137,9 +137,10 @@ char *replay_write(unsigned spots, Rules rules, const DrawingMove *moves, size_t
     if (!has_one_reading(&record, rules))
         write_moves(&record, moves, SAME_DRAWING);
 
-    size_t capacity = sizeof "250+";
+    size_t capacity = sizeof "250+ (" RECORD_BLACK_WHITE ")";
     char *text = alloc_zeroed(capacity, 1);
-    size_t length = (size_t)sprintf(text, "%u%c", spots, rules_misere(rules) ? '-' : '+');
+    size_t length = (size_t)sprintf(text, "%u%c%s", spots, rules_misere(rules) ? '-' : '+',
+                                    rules_black_white(rules) ? " (" RECORD_BLACK_WHITE ")" : "");
     for (size_t i = 0; i < count; i++) {
         char *move = record_move_text(&record.moves[i]);
         text = alloc_reserve(text, &capacity, length + strlen(move) + 2, 1);

@@ -13,7 +13,11 @@ static bool choose_rules(RecordedGame *game, const Options *options, Error *erro
         misere != rules_misere(asked))
         return error_at(error, 1, "the record's '%c' means %s play, which --rules %s is not", sign,
                         misere ? "misere" : "normal", rules_name(asked));
-    if (rules_black_white(asked))
+    if (options->source[OPTION_rules] == FROM_COMMAND_LINE && asked == RULES_NORMAL &&
+        game->record.black_white)
+        return error_at(error, 1, "the record says %s, which --rules normal is not",
+                        RECORD_BLACK_WHITE);
+    if (rules_black_white(asked) || game->record.black_white)
         game->rules = misere ? RULES_BLACK_WHITE_MISERE : RULES_BLACK_WHITE;
     else
         game->rules = misere ? RULES_MISERE : RULES_NORMAL;
