@@ -17,7 +17,8 @@ ORDER = {
     "": [
         "base < game < store search < engine < certify < train < cli",
         "store < book < engine < cluster < cli",
-        "certify < api < cli play python",
+        "engine < study < api < cli play python",
+        "certify < study",
         "base < options < cli play",
         "search < profile",
         "check",
