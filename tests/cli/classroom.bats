@@ -89,5 +89,5 @@ load helpers
     expect 0 sprouts show '11.' --spots 2 --json
     assert_json .reachable false
     expect 0 sprouts show '11.' --spots 2 --rules black-white --json
-    assert_json .game '2+ 1()2'
+    assert_json .game '2+ (Black-and-White) 1()2'
 }
