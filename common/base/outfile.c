@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/zstd_stream.h"
+
 static bool cannot_write(const char *name, int code, Error *error) {
     bool bad_name = code == ENOENT || code == ENOTDIR || code == EISDIR || code == ENAMETOOLONG;
     return error_set(error, bad_name ? STATUS_USAGE : STATUS_FAILURE, "cannot write %s: %s", name,
@@ -34,11 +36,10 @@ bool outfile_probe(const char *name, Error *error) {
     return true;
 }
 
-bool outfile_open(Outfile *file, const char *name, Error *error) {
-    *file = (Outfile){.name = name};
+static bool open_raw(Outfile *file, const char *name, Error *error) {
     if (is_direct(name)) {
-        file->stream = strcmp(name, "-") == 0 ? stdout : fopen(name, "we");
-        return file->stream || cannot_write(name, errno, error);
+        file->raw = strcmp(name, "-") == 0 ? stdout : fopen(name, "we");
+        return file->raw || cannot_write(name, errno, error);
     }
     struct stat status;
     if (stat(name, &status) == 0 && S_ISDIR(status.st_mode))
@@ -50,17 +51,33 @@ bool outfile_open(Outfile *file, const char *name, Error *error) {
     int length = snprintf(file->draft, sizeof file->draft, "%s.%d.partial", file->path, getpid());
     if (length >= (int)sizeof file->draft)
         return cannot_write(name, ENAMETOOLONG, error);
-    file->stream = fopen(file->draft, "we");
-    return file->stream || cannot_write(name, errno, error);
+    file->raw = fopen(file->draft, "we");
+    return file->raw || cannot_write(name, errno, error);
+}
+
+bool outfile_open(Outfile *file, const char *name, Error *error) {
+    return outfile_open_at_level(file, name, ZSTD_STREAM_FAST, error);
+}
+
+bool outfile_open_at_level(Outfile *file, const char *name, int level, Error *error) {
+    *file = (Outfile){.name = name};
+    if (!open_raw(file, name, error))
+        return false;
+    file->stream = zstd_stream_named(name) ? zstd_stream_writer(file->raw, level) : file->raw;
+    if (file->stream)
+        return true;
+    outfile_discard(file);
+    return cannot_write(name, ENOMEM, error);
 }
 
 bool outfile_commit(Outfile *file, Error *error) {
     bool drafted = file->draft[0];
     int code = 0;
-    if (fflush(file->stream) != 0 || ferror(file->stream) ||
-        (drafted && fsync(fileno(file->stream)) != 0))
+    bool compressed = file->stream != file->raw;
+    if ((compressed && (ferror(file->stream) | fclose(file->stream))) || fflush(file->raw) != 0 ||
+        ferror(file->raw) || (drafted && fsync(fileno(file->raw)) != 0))
         code = errno ? errno : EIO;
-    if (file->stream != stdout && fclose(file->stream) != 0 && !code)
+    if (file->raw != stdout && fclose(file->raw) != 0 && !code)
         code = errno;
     if (drafted && !code && rename(file->draft, file->path) != 0)
         code = errno;
@@ -70,8 +87,10 @@ bool outfile_commit(Outfile *file, Error *error) {
 }
 
 void outfile_discard(Outfile *file) {
-    if (file->stream != stdout)
+    if (file->stream && file->stream != file->raw)
         (void)fclose(file->stream);
+    if (file->raw != stdout)
+        (void)fclose(file->raw);
     if (file->draft[0])
         (void)unlink(file->draft);
 }
