@@ -1,0 +1,173 @@
+#include "book/book.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/dictionary.h"
+#include "base/lines.h"
+#include "book/book_file.h"
+#include "game/misere/misere.h"
+#include "game/position/notation.h"
+
+enum { MOVES_MEMORY = 4 << 20, PATH_SIZE = 2 * PATH_MAX };
+
+struct Book {
+    Rules rules;
+    char folder[PATH_MAX];
+    BookEntry *entries;
+    size_t count, capacity;
+    size_t loaded;    /* of the entries' files */
+    Dictionary lands; /* to their nimbers */
+    Movegen *movegen; /* for book_fact_by_moves(), when it is first called */
+    Misere *misere;
+};
+
+/* Looks from the folder of a program or library to where the book is installed, or is built. */
+static bool find_beside(const char *program, char folder[PATH_MAX]) {
+    static const char *const places[] = {"../share/sprouts/book", "../configs/book",
+                                         "../../configs/book"};
+    char real[PATH_MAX];
+    if (!realpath(program, real))
+        return false;
+    *strrchr(real, '/') = '\0';
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        char place[PATH_SIZE];
+        (void)snprintf(place, sizeof place, "%s/%s", real, places[i]);
+        if (realpath(place, folder))
+            return true;
+    }
+    return false;
+}
+
+static bool find_folder(const char *given, char folder[PATH_MAX], Error *error) {
+    given = given ? given : getenv("SPROUTS_BOOK");
+    if (given && *given)
+        return realpath(given, folder) ||
+               error_set(error, STATUS_USAGE, "there is no book at %s", given);
+    return find_beside("/proc/self/exe", folder) ||
+           error_set(
+               error, STATUS_FAILURE,
+               "the book is not installed with this program; name its folder in SPROUTS_BOOK");
+}
+
+/* A row starts with the columns file, position, outcome and nimber. */
+static bool take_row(void *context, const char *text, Error *error) {
+    Book *book = context;
+    char file[NAME_MAX + 1];
+    char outcome[8];
+    char nimber[3];
+    int start = 0;
+    int end = 0;
+    if (sscanf(text, "%255s %n%*s%n %7s %2s", file, &start, &end, outcome, nimber) != 3)
+        return error_set(error, STATUS_FAILURE, "the row lacks a column");
+    if (strcmp(file, "file") == 0)
+        return true;
+    BookEntry entry = {.answer = {OUTCOME_UNKNOWN, -1}};
+    for (Outcome known = OUTCOME_WIN; known <= OUTCOME_LOSS; known++) {
+        if (strcmp(outcome, outcome_name(known)) == 0)
+            entry.answer.outcome = known;
+    }
+    if (nimber[0] != '-')
+        entry.answer.nimber = (int)strtol(nimber, NULL, 10);
+    if (!notation_parse(text + start, (size_t)(end - start), &entry.position, error))
+        return false;
+    entry.file = memcpy(alloc_zeroed(strlen(file) + 1, 1), file, strlen(file));
+    book->entries = alloc_reserve(book->entries, &book->capacity, book->count + 1, sizeof entry);
+    book->entries[book->count++] = entry;
+    return true;
+}
+
+Book *book_open(const char *folder, Rules rules, Error *error) {
+    Book *book = alloc_zeroed(1, sizeof *book);
+    book->rules = rules;
+    if (find_folder(folder, book->folder, error)) {
+        char path[PATH_SIZE];
+        (void)snprintf(path, sizeof path, "%s/%s.tsv", book->folder, rules_name(rules));
+        if (access(path, F_OK) != 0 || lines_read_items(path, take_row, book, error))
+            return book;
+    }
+    book_close(book);
+    return NULL;
+}
+
+void book_close(Book *book) {
+    if (!book)
+        return;
+    for (size_t i = 0; i < book->count; i++) {
+        free(book->entries[i].file);
+        position_free(&book->entries[i].position);
+    }
+    free(book->entries);
+    dictionary_free(&book->lands);
+    if (book->movegen)
+        movegen_destroy(book->movegen);
+    misere_destroy(book->misere);
+    free(book);
+}
+
+const BookEntry *book_entries(const Book *book, size_t *count) {
+    *count = book->count;
+    return book->entries;
+}
+
+size_t book_files_for(const Book *book, const Position *position, bool nimber) {
+    for (size_t i = 0; i < book->count; i++) {
+        const BookEntry *entry = &book->entries[i];
+        bool answers =
+            nimber ? entry->answer.nimber >= 0 : entry->answer.outcome != OUTCOME_UNKNOWN;
+        if (answers && !position->heap && position_compare(&entry->position, position) == 0)
+            return i + 1;
+    }
+    return 0;
+}
+
+Answer book_result(const Book *book, const Position *position) {
+    size_t files = book_files_for(book, position, true);
+    files = files ? files : book_files_for(book, position, false);
+    return files ? book->entries[files - 1].answer : (Answer){OUTCOME_UNKNOWN, -1};
+}
+
+static bool take_land(void *context, Key key, Fact fact, Error *error) {
+    Book *book = context;
+    const Definition *known = dictionary_find(&book->lands, key.bytes, key.size);
+    if (!known)
+        dictionary_add(&book->lands, key.bytes, key.size, fact.nimber);
+    return !known || known->value == fact.nimber ||
+           error_set(error, STATUS_FAILURE, "it contradicts an earlier file");
+}
+
+bool book_load_first(Book *book, size_t files, Error *error) {
+    for (; book->loaded < files; book->loaded++) {
+        char path[PATH_SIZE];
+        (void)snprintf(path, sizeof path, "%s/%s", book->folder, book->entries[book->loaded].file);
+        if (!book_file_read(path, book->rules, take_land, book, error))
+            return false;
+    }
+    return true;
+}
+
+bool book_load(Book *book, Error *error) {
+    return book_load_first(book, book->count, error);
+}
+
+Fact book_fact(void *book, Key key) {
+    const Definition *known = dictionary_find(&((Book *)book)->lands, key.bytes, key.size);
+    return known ? (Fact){.exact = true, .nimber = (uint8_t)known->value} : (Fact){0};
+}
+
+bool book_each(const Book *book, FactVisitor *visit, void *context, Error *error) {
+    for (size_t place = 1; place < book->lands.used;) {
+        const Definition *land = dictionary_at(&book->lands, (uint32_t)place);
+        Fact fact = {.exact = true, .nimber = (uint8_t)land->value};
+        if (!visit(context, (Key){(const uint8_t *)land->string, land->size}, fact, error))
+            return false;
+        place += (sizeof *land + land->size + 3) / sizeof(uint32_t);
+    }
+    return true;
+}
+
+Fact book_fact_by_moves(void *book, Key key) {
+    return book_fact(book, key);
+}
