@@ -9,7 +9,7 @@ __attribute__((format(printf, 3, 0))) static void describe(Error *error, Status 
     (void)vsnprintf(error->message, sizeof error->message, format, arguments);
     error->status = status;
     error->column = 0;
-    error->too_large = error->damaged = false;
+    error->too_large = error->damaged = error->out_of_memory = false;
 }
 
 bool error_set(Error *error, Status status, const char *format, ...) {

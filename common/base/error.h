@@ -16,9 +16,10 @@ typedef enum {
 
 typedef struct {
     Status status;
-    size_t column;  /* where in a line of input, from 1; 0 where no place applies */
-    bool too_large; /* a position is past a limit of size, and nothing else is wrong */
-    bool damaged;   /* stored bytes were read, and are wrong: trying again will not help */
+    size_t column;      /* where in a line of input, from 1; 0 where no place applies */
+    bool too_large;     /* a position is past a limit of size, and nothing else is wrong */
+    bool damaged;       /* stored bytes were read, and are wrong: trying again will not help */
+    bool out_of_memory; /* an allocation failed */
     char message[1024];
 } Error;
 
