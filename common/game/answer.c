@@ -5,7 +5,7 @@
 /* Equal lands cancel and known nimbers add up. One land may stay open: the sum is still a win if
  * that land's nimber is known not to be the others'. */
 static Answer answer_sum(const Position *position, FactLookup *lookup, void *context) {
-    unsigned heap = 0;
+    unsigned heap = position->heap;
     unsigned open = 0;
     Fact last_open = {0};
     for (size_t i = 0; i < position->count; i++) {
@@ -28,10 +28,10 @@ static Answer answer_sum(const Position *position, FactLookup *lookup, void *con
 static Answer answer_whole(const Position *position, Rules rules, FactLookup *lookup,
                            void *context) {
     if (!position->count)
-        return (Answer){OUTCOME_WIN, -1};
+        return (Answer){position->heap == 1 ? OUTCOME_LOSS : OUTCOME_WIN, -1};
     Misere *misere = misere_create(rules, MISERE_MEMORY);
     MisereSum whole = misere_sum(misere, position);
-    Answer answer = {fact_outcome(lookup(context, whole.key), whole.odd), -1};
+    Answer answer = {fact_outcome(lookup(context, whole.key), whole.odd ^ position->heap), -1};
     misere_destroy(misere);
     return answer;
 }

@@ -7,11 +7,10 @@
 #include "game/position/canon.h"
 #include "game/position/notation.h"
 #include "search/eval/shadow.h"
-#include "search/tuning.h"
 
-static void add_rung(Ladder *ladder, LadderStep rung) {
-    ladder->steps = alloc_resize(ladder->steps, ladder->count + 1, sizeof rung);
-    ladder->steps[ladder->count++] = rung;
+static void add_step(Ladder *ladder, LadderStep step) {
+    ladder->steps = alloc_resize(ladder->steps, ladder->count + 1, sizeof step);
+    ladder->steps[ladder->count++] = step;
 }
 
 /* What is left of an odd start by a loop that has half of the other spots on each side. */
@@ -25,26 +24,27 @@ static Position halves_of(unsigned spots) {
 }
 
 /* Many loops win a start of 5 modulo 6, and they share their hardest lands. So all get harder at
- * once, and the search would go from one to the next. The even loop has the smallest lands.
- * A glance at the start comes first, as the facts may show that another move wins. */
+ * once, and the search would go from one to the next. The one that halves the spots has the
+ * smallest lands. One expansion of the start comes first, as the facts may show that another move
+ * wins. */
 static void add_halves(Ladder *ladder, unsigned spots, Rules rules) {
     if (rules != RULES_NORMAL || spots % SHADOW_PERIOD != 5)
         return;
-    add_rung(ladder, (LadderStep){position_start(spots), BUDGET_PROBE, 0});
-    add_rung(ladder, (LadderStep){halves_of(spots), BUDGET_UNLIMITED, spots});
+    add_step(ladder, (LadderStep){position_start(spots), BUDGET_PROBE, 0});
+    add_step(ladder, (LadderStep){halves_of(spots), BUDGET_UNLIMITED, spots});
 }
 
 /* A start's proof is made of lands of up to half its spots, which the smaller starts teach, and
  * follows that of the start one period below. Starts of 3 modulo 6 are far harder than their
- * neighbours, so they are rungs only for their own kind. */
-static void add_starts(Ladder *ladder, unsigned spots, Rules rules) {
+ * neighbours, so they are steps only for their own kind. */
+static void add_starts(Ladder *ladder, unsigned spots, Rules rules, const SearchParams *params) {
     for (unsigned n = 5; n < spots; n++) {
         bool hard = n > 14 && n % SHADOW_PERIOD == 3;
         bool shadow = (spots - n) % SHADOW_PERIOD == 0;
         if (shadow)
             add_halves(ladder, n, rules);
-        if (shadow || (!hard && (float)n <= LADDER_SHARE * (float)spots))
-            add_rung(ladder, (LadderStep){position_start(n),
+        if (shadow || (!hard && (float)n <= params->ladder_share * (float)spots))
+            add_step(ladder, (LadderStep){position_start(n),
                                           shadow ? BUDGET_UNLIMITED : BUDGET_LIMITED, 0});
     }
     add_halves(ladder, spots, rules);
@@ -72,14 +72,14 @@ static Position shadow_of(const Position *target, unsigned periods) {
     return shadow;
 }
 
-Ladder ladder_build(const Position *target, Rules rules) {
+Ladder ladder_build(const Position *target, Rules rules, const SearchParams *params) {
     Ladder ladder = {0};
     unsigned spots = target->count == 1 ? position_start_spots(target->lands[0]) : 0;
-    add_starts(&ladder, spots, rules);
+    add_starts(&ladder, spots, rules, params);
     for (unsigned periods = SPOTS_MAX / SHADOW_PERIOD; !spots && periods; periods--) {
         Position shadow = shadow_of(target, periods);
         if (shadow.count)
-            add_rung(&ladder, (LadderStep){shadow, BUDGET_UNLIMITED, 0});
+            add_step(&ladder, (LadderStep){shadow, BUDGET_UNLIMITED, 0});
     }
     return ladder;
 }

@@ -4,26 +4,26 @@
 #define SPROUTS_SEARCH_LADDER_H
 
 #include "game/position/position.h"
-#include "game/position/rules.h"
+#include "search/params.h"
 
 typedef enum {
     BUDGET_PROBE,   /* one expansion, which shows whether the facts already settle it */
-    BUDGET_LIMITED, /* the rung is only worth having if it comes cheap */
+    BUDGET_LIMITED, /* the step is only worth having if it comes cheap */
     BUDGET_UNLIMITED,
 } StepBudget;
 
 typedef struct {
     Position position;
-    StepBudget effort;
-    unsigned serves; /* if not 0, the spots of a start: once that is solved, the rung has no use */
+    StepBudget budget;
+    unsigned serves; /* if not 0, the spots of a start: once that is solved, the step has no use */
 } LadderStep;
 
 typedef struct {
     size_t count;
-    LadderStep *steps; /* cheapest first; the target itself gets at most a glance */
+    LadderStep *steps; /* cheapest first; the target itself gets at most a probe */
 } Ladder;
 
-Ladder ladder_build(const Position *target, Rules rules);
+Ladder ladder_build(const Position *target, Rules rules, const SearchParams *params);
 void ladder_free(Ladder *ladder);
 
 #endif

@@ -8,7 +8,6 @@
 #include "game/position/notation.h"
 #include "search/dfpn/state.h"
 #include "search/ladder.h"
-#include "search/tuning.h"
 
 /* A position being solved, with copies of its keys' facts, as the table may forget them. */
 typedef struct {
@@ -21,9 +20,9 @@ typedef struct {
 struct Plan {
     Search *search;
     bool nimber;
-    Goal target, rung;
+    Goal target, step;
     Ladder ladder;
-    size_t climbed;   /* rungs done or given up */
+    size_t passed;    /* steps done or given up */
     uint64_t give_up; /* the work at which the present one is */
     char name[64];
 };
@@ -35,12 +34,12 @@ static void goal_free(Goal *goal) {
 
 static void goal_set(Goal *goal, const Position *position, Rules rules) {
     goal_free(goal);
-    *goal = (Goal){.position = position};
+    *goal = (Goal){.position = position, .odd = position->heap};
     if (rules_misere(rules)) {
         Misere *misere = misere_create(rules, MISERE_MEMORY);
         MisereSum whole = misere_sum(misere, position);
         position_add(&goal->keys, whole.key);
-        goal->odd = whole.odd;
+        goal->odd ^= whole.odd;
         misere_destroy(misere);
     } else {
         goal->keys = position_copy(position);
@@ -80,7 +79,7 @@ static Couple goal_couple(const Goal *goal, Search *search, bool nimber) {
         heap ^= goal->facts[i].nimber;
         if (goal->facts[i].exact)
             continue;
-        float size = search->expander->estimate(search->expander, position->lands[i]).size;
+        float size = expander_estimate(search->expander, position->lands[i]).size;
         if (!open++ || size < least) {
             least = size;
             smallest = i;
@@ -94,13 +93,23 @@ static Couple goal_couple(const Goal *goal, Search *search, bool nimber) {
     return (Couple){land, fact_next_heap(goal->facts[smallest])};
 }
 
+/* Claims on a target come with those of its proof, which guide better than a ladder does. */
+static bool is_claimed(const Goal *goal, const Search *search) {
+    bool claimed = true;
+    for (size_t i = 0; i < goal->keys.count; i++) {
+        TtKey tt_key = tt_key_of(goal->keys.lands[i]);
+        claimed &= !fact_is_empty(tt_claim(search->table, &tt_key));
+    }
+    return claimed;
+}
+
 Plan *plan_create(Search *search, const Position *target, bool nimber) {
     Plan *plan = alloc_zeroed(1, sizeof *plan);
     plan->search = search;
     plan->nimber = nimber && !rules_misere(search->setup.rules);
     goal_set(&plan->target, target, search->setup.rules);
-    if (!(search->setup.without & TECHNIQUE_LADDER))
-        plan->ladder = ladder_build(target, search->setup.rules);
+    if (!(search->setup.without & TECHNIQUE_LADDER) && !is_claimed(&plan->target, search))
+        plan->ladder = ladder_build(target, search->setup.rules, &search->params);
     return plan;
 }
 
@@ -109,7 +118,7 @@ void plan_destroy(Plan *plan) {
         return;
     ladder_free(&plan->ladder);
     goal_free(&plan->target);
-    goal_free(&plan->rung);
+    goal_free(&plan->step);
     free(plan);
 }
 
@@ -135,22 +144,25 @@ static bool is_solved_start(Search *search, unsigned spots) {
     return solved;
 }
 
-static uint64_t give_up_at(StepBudget effort, uint64_t work) {
-    if (effort == BUDGET_UNLIMITED)
+static uint64_t give_up_at(const SearchParams *params, StepBudget budget, uint64_t work) {
+    if (budget == BUDGET_UNLIMITED)
         return UINT64_MAX;
-    return work + (effort == BUDGET_PROBE ? 1 : RUNG_LEAST + (uint64_t)(RUNG_SHARE * (float)work));
+    return work + (budget == BUDGET_PROBE
+                       ? 1
+                       : (uint64_t)params->step_budget +
+                             (uint64_t)(params->step_budget_share * (float)work));
 }
 
-/* Passes over the rungs that are known or have had their allowance. False above the last. */
-static bool find_rung(Plan *plan, uint64_t work) {
-    for (; plan->climbed < plan->ladder.count; plan->climbed++) {
-        const LadderStep *rung = &plan->ladder.steps[plan->climbed];
-        if (plan->rung.position != &rung->position) {
-            goal_set(&plan->rung, &rung->position, plan->search->setup.rules);
-            plan->give_up = give_up_at(rung->effort, work);
+/* Passes over the steps that are known or have had their allowance. False above the last. */
+static bool find_step(Plan *plan, uint64_t work) {
+    for (; plan->passed < plan->ladder.count; plan->passed++) {
+        const LadderStep *next = &plan->ladder.steps[plan->passed];
+        if (plan->step.position != &next->position) {
+            goal_set(&plan->step, &next->position, plan->search->setup.rules);
+            plan->give_up = give_up_at(&plan->search->params, next->budget, work);
         }
-        if (work < plan->give_up && !is_solved_start(plan->search, rung->serves) &&
-            goal_answer(&plan->rung, plan->search).outcome == OUTCOME_UNKNOWN)
+        if (work < plan->give_up && !is_solved_start(plan->search, next->serves) &&
+            goal_answer(&plan->step, plan->search).outcome == OUTCOME_UNKNOWN)
             return true;
     }
     return false;
@@ -160,8 +172,8 @@ bool plan_next(Plan *plan, uint64_t work, Step *step) {
     Answer answer = plan_answer(plan);
     if (plan->nimber ? answer.nimber >= 0 : answer.outcome != OUTCOME_UNKNOWN)
         return false;
-    bool ladder = find_rung(plan, work);
-    const Goal *goal = ladder ? &plan->rung : &plan->target;
+    bool ladder = find_step(plan, work);
+    const Goal *goal = ladder ? &plan->step : &plan->target;
     name_step(plan, goal->position);
     *step = (Step){goal_couple(goal, plan->search, plan->nimber && !ladder), ladder,
                    ladder ? plan->give_up - work : UINT64_MAX, plan->name};

@@ -5,48 +5,26 @@
 
 #include "base/error.h"
 #include "game/position/fact.h"
-#include "game/position/key.h"
-#include "game/position/rules.h"
 #include "search/eval/weights.h"
+#include "search/params.h"
 #include "search/tt/tt.h"
-
-/* The game of a key plus a heap: a loss for the player to move exactly when `heap` is the key's
- * nimber. Its children are (child, heap) for each move, and (key, k) for each k < heap. */
-typedef struct {
-    Key key;
-    unsigned heap;
-} Couple;
-
-/* Proof numbers: the estimated cost of proving a win, and a loss, for the player to move. A win
- * costs the least `loss` among the children, and a loss the sum of their `win`. Open numbers are
- * positive and below PN_INFINITY. They order the search; only facts decide. */
-typedef struct {
-    float win, loss;
-} ProofNumbers;
-
-#define PN_INFINITY 1e30F
-
-/* What a benchmark can switch off, to measure its worth. */
-enum {
-    TECHNIQUE_NET = 1,
-    TECHNIQUE_SHADOW = 2,
-    TECHNIQUE_LADDER = 4,
-    TECHNIQUE_LAZY = 8,
-    TECHNIQUE_VECTORS = 16,
-};
+#include "search/types.h"
 
 typedef struct {
     Rules rules;
     Tt *table;     /* may be shared; NULL for a private one within `memory` */
     void *numbers; /* memory, zeroed at first, in which searches share their proof numbers; */
-    size_t pn_table_size;   /* NULL and 0 for private ones within `memory` */
-    size_t memory;          /* bytes for all that the search owns; at least SEARCH_MEMORY_MIN */
-    const Weights *weights; /* NULL for the built-in ones; must outlive the search */
+    size_t pn_table_size;       /* NULL and 0 for private ones within `memory` */
+    size_t memory;              /* bytes for all that the search owns; at least SEARCH_MEMORY_MIN */
+    const Weights *weights;     /* NULL for the built-in ones; must outlive the search */
+    const SearchParams *params; /* NULL for the rule set's defaults; copied */
     /* Called, if set, with all that is known of a key whenever this search proves more of it. */
     void (*learned)(void *context, Key key, Fact fact);
+    /* Called, if set, when this search proves a claim false. The claim is then dropped. */
+    void (*false_claim)(void *context, Key key, Fact claim, Fact fact);
     /* Called, if set, about every millisecond of search_run(); false stops the run. It may call
-     * search_fact(), search_add_fact(), search_restore_fact(), search_expansions(),
-     * search_lower_deadline() and search_save_frontier(). */
+     * search_fact(), search_add_fact(), search_restore_fact(), search_add_claim(),
+     * search_expansions(), search_lower_deadline() and search_save_frontier(). */
     bool (*poll)(void *context);
     void *context;
     unsigned without; /* TECHNIQUE_ bits */
@@ -64,8 +42,8 @@ void search_destroy(Search *search);
  * reached, and `proof` the couple's numbers. False only on an error, such as a contradiction. */
 bool search_run(Search *search, Couple couple, uint64_t budget, ProofNumbers *proof, Error *error);
 
-/* The same, but it also returns once one of the couple's numbers reaches its `limit`. */
-bool search_run_within(Search *search, Couple couple, uint64_t budget, ProofNumbers limit,
+/* The same, but it also returns once one of the couple's numbers reaches its threshold. */
+bool search_run_within(Search *search, Couple couple, uint64_t budget, ProofNumbers threshold,
                        ProofNumbers *proof, Error *error);
 
 uint64_t search_expansions(const Search *search);
@@ -83,7 +61,11 @@ bool search_add_fact(Search *search, Key key, Fact fact, Error *error);
 /* The same for a fact that is to leave the estimates as they are. */
 bool search_restore_fact(Search *search, Key key, Fact fact, Error *error);
 
-/* How many facts the table can hold. */
+/* Takes a claim: something said of a key and not proved. It becomes the first guess at the key for
+ * every search that shares the table, and never decides anything. */
+void search_add_claim(Search *search, Key key, Fact claim);
+
+/* How many facts and claims the table can hold. */
 size_t search_fact_capacity(const Search *search);
 
 /* An open child of a couple: a sum of keys whose nimbers are unknown, the largest last, and a heap
@@ -106,29 +88,9 @@ typedef void ChildVisitor(void *context, const Child *child);
 bool search_children(Search *search, Couple couple, ChildVisitor *visit, void *context,
                      Error *error);
 
-/* A couple's numbers without expanding it: as last searched or advised, or else estimated. A
+/* A couple's numbers without expanding it: as last searched or set, or else estimated. A
  * solved couple has 0 for its outcome and PN_INFINITY for the other. */
 ProofNumbers search_proof(Search *search, Couple couple);
-
-/* What the open children of a couple add up to. */
-typedef struct {
-    ProofNumbers proof; /* the least of their loss numbers, and the sum of their win numbers */
-    float work;         /* the expansions spent on them */
-} ChildTotals;
-
-/* How an expanded couple's numbers follow from its brood; see pn_backup.h. */
-typedef struct {
-    ProofNumbers damp, shift, drag;
-    float relief, tire, toll;
-    ProofNumbers patience; /* with its best child, where it looks like a win and like a loss */
-} PnBackup;
-
-/* What the search makes of an open couple, apart from its children. */
-typedef struct {
-    float chance; /* that it is a loss, as guessed before any search of it */
-    float work;   /* about how many expansions it has taken, here or elsewhere */
-    PnBackup backup;
-} Prior;
 
 Prior search_prior(Search *search, Couple couple);
 

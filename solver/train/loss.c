@@ -4,7 +4,6 @@
 
 #include "base/hash.h"
 #include "search/eval/pn_init.h"
-#include "search/tuning.h"
 #include "train/tuning.h"
 
 /* Most children are out of the question, so only one lesson in a period looks at them again. */
@@ -112,7 +111,7 @@ static float price_child(Learner *learner, const Item *items, Bid *bids) {
     for (Bid *bid = bids; bid < bids + items->lands; bid++) {
         float chance = bid->output < GUESSES ? bid->chances[bid->output] : 0;
         bid->output = bid->output < GUESSES ? bid->output : GUESSES - 1;
-        float choice = fminf(fmaxf(bid->logits[bid->output] - CHOICE_USUAL, -20), 20);
+        float choice = fminf(fmaxf(bid->logits[bid->output] - POLICY_BASELINE, -20), 20);
         float size = fminf(bid->sample->size, SIZE_LOG_MAX);
         total += bid->cost = exp2f(size - choice * (float)M_LOG2E) / (chance + CHANCE_FLOOR);
     }
@@ -160,7 +159,7 @@ float loss_decision(Learner *learner, Decision *decision, Item *items) {
                 gradient[k] *= i ? chance : CHOSEN_FACT;
             float *choice = &gradient[GUESSES + bid->output];
             *choice = (chance - (i ? 0.0F : 1.0F)) * bid->cost / costs[i];
-            *choice += i ? 0 : CHOICE_PULL * (bid->logits[bid->output] - CHOICE_USUAL);
+            *choice += i ? 0 : CHOICE_PULL * (bid->logits[bid->output] - POLICY_BASELINE);
             if (!worth_a_step(learner, gradient))
                 continue;
             (void)model_run(learner->model, bid->sample, learner->samples->rows);

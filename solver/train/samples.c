@@ -42,7 +42,8 @@ static bool describe(Key key, Described *described) {
     }
     bulk.lives = land_lives(&land);
     described->parity = bulk.lives & 1;
-    described->size = estimate_size(&bulk);
+    SearchParams params = params_default(RULES_NORMAL);
+    described->size = estimate_size(&params, &bulk);
     return true;
 }
 

@@ -2,7 +2,7 @@
 #ifndef SPROUTS_TRAIN_TRAIN_H
 #define SPROUTS_TRAIN_TRAIN_H
 
-#include "search/eval/net.h"
+#include "search/eval/weights.h"
 #include "train/decisions.h"
 
 typedef struct {

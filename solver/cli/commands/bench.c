@@ -28,12 +28,16 @@ typedef struct {
 
 static bool time_target(const Options *options, const Weights *weights, const Target *target,
                         Tally *tally, Error *error) {
+    SearchParams params = params_default(options->rules);
+    if (options->params && !params_parse(&params, options->params, error))
+        return false;
     double start = clock_cpu();
     size_t memory = options->memory ? options->memory : MEMORY_DEFAULT;
     Search *search = search_create(
         &(SearchSetup){.rules = options->rules,
                        .memory = memory < SEARCH_MEMORY_MIN ? SEARCH_MEMORY_MIN : memory,
                        .weights = weights,
+                       .params = &params,
                        .without = TECHNIQUES[options->without]});
     Plan *plan = plan_create(search, &target->position, options->nimber);
     bool ok = plan_run(plan, options->budget ? options->budget : UINT64_MAX, error);
@@ -107,7 +111,7 @@ const Command COMMAND_BENCH = {
                "and with no database, and prints the expansions and their rate. The number of "
                "expansions is a signature: it changes only with the search, its weights and "
                "--memory.",
-    .options = "file nimber budget memory weights without",
+    .options = "file nimber budget memory weights without params",
     .examples = {{"sprouts bench", "the signature, and this machine's speed"},
                  {"sprouts bench 29 --without net", "what the net is worth on 29 spots"}},
     .run = run,

@@ -1,16 +1,17 @@
 /* Depth-first proof-number search over couples (Nagai, 2002; Lemoine and Viennot, arXiv 1008.2320;
  * Cizek, Balko and Schmid, arXiv 2511.10339). Only learn() makes facts, and it is called in three
  * places, each on facts alone: proof numbers just choose what to look at next. */
+#include <assert.h>
+
 #include "base/alloc.h"
 #include "search/dfpn/pn_backup.h"
 #include "search/dfpn/state.h"
-#include "search/tuning.h"
 
-enum { POLL_TICKS = 1024, EXPANSION_TICKS = 16, REVIEW_LEAST = 24, TURNS_MOST = 32 };
+enum { POLL_TICKS = 1024, EXPANSION_TICKS = 16, REEVALUATION_LEAST = 24, TURNS_MOST = 32 };
 
-/* A couple being searched. Its open children are the branches from `first` to the stack's top. */
+/* A couple being searched. Its open children are the entries from `first` to the stack's top. */
 typedef struct {
-    Component *part;
+    Component *component;
     unsigned heap;
     SearchNode *node;
     size_t first;
@@ -30,107 +31,128 @@ static uint64_t work_of(const Search *search, const Frame *frame) {
     return search->expansions - frame->began + (frame->node ? frame->node->work : 0);
 }
 
+static void check_claim(Search *search, const Component *component) {
+    Fact claim = tt_claim(search->table, &component->tt_key);
+    if (fact_merge(&claim, component->fact) != FACT_CONTRADICTS)
+        return;
+    tt_set_claim(search->table, &component->tt_key, component->fact);
+    if (search->setup.false_claim)
+        search->setup.false_claim(search->setup.context, component_key(component), claim,
+                                  component->fact);
+}
+
 static void learn(Search *search, const Frame *frame, Fact fact) {
-    Component *part = frame->part;
+    Component *component = frame->component;
     fact.cost = fact_cost(work_of(search, frame));
     /* What the table has forgotten goes back in with the news. */
-    Fact both = part->fact;
+    Fact both = component->fact;
     if (fact_merge(&both, fact) == FACT_CONTRADICTS) {
-        both = part->fact;
-        (void)search_merge(search, part, &both, search->error);
+        both = component->fact;
+        (void)search_merge(search, component, &both, search->error);
         both = fact;
     }
-    FactMerge merged = search_merge(search, part, &both, search->error);
+    FactMerge merged = search_merge(search, component, &both, search->error);
     if (merged == FACT_CONTRADICTS) {
         fail(search);
         return;
     }
-    part->fact = both;
-    if (merged == FACT_GREW && search->setup.learned)
-        search->setup.learned(search->setup.context, component_key(part), both);
+    component->fact = both;
+    if (merged != FACT_GREW)
+        return;
+    check_claim(search, component);
+    if (search->setup.learned)
+        search->setup.learned(search->setup.context, component_key(component), both);
 }
 
-static void refresh(const Search *search, Component *part) {
-    if (!part->fact.exact)
-        (void)fact_merge(&part->fact, tt_get(search->table, &part->label, part->hash));
+static void refresh(const Search *search, Component *component) {
+    if (!component->fact.exact)
+        (void)fact_merge(&component->fact,
+                         tt_get(search->table, &component->tt_key, component->hash));
 }
 
 static bool is_open(const Frame *frame) {
-    return fact_outcome(frame->part->fact, frame->heap) == OUTCOME_UNKNOWN;
+    return fact_outcome(frame->component->fact, frame->heap) == OUTCOME_UNKNOWN;
 }
 
 /* Finds or makes the frame's node. There is none if a known child settles the couple. */
 static void open_node(Search *search, Frame *frame) {
-    frame->node = nodes_find(&search->nodes, frame->part);
+    frame->node = nodes_find(&search->nodes, frame->component);
     if (!frame->node) {
         uint32_t reached;
         search->expansions++;
         search->turns = 0;
         search->ticks += EXPANSION_TICKS;
-        if (!search->expander->expand(search->expander, frame->part, frame->heap, &search->nodes,
-                                      &frame->node, &reached, search->error)) {
+        if (!expander_expand(search->expander, frame->component, frame->heap, &search->nodes,
+                             &frame->node, &reached, search->error)) {
             fail(search);
-        } else if (reached & ~frame->part->fact.excluded) {
+        } else if (reached & ~frame->component->fact.excluded) {
             /* A land's nimber is that of none of its children. */
             learn(search, frame, (Fact){.excluded = reached});
         }
         /* Its last node may have been forgotten, or have been another rank's. */
         if (frame->node)
-            frame->node->work = pn_table_work(&search->numbers, frame->part->hash, frame->heap);
-        search->expansions += search->expander->further;
-        search->ticks += EXPANSION_TICKS * (unsigned)search->expander->further;
-    } else if (frame->node->reached & ~frame->part->fact.excluded) {
+            frame->node->work =
+                pn_table_work(&search->numbers, frame->component->hash, frame->heap);
+        uint64_t further = expander_tree_expansions(search->expander);
+        search->expansions += further;
+        search->ticks += EXPANSION_TICKS * (unsigned)further;
+    } else if (frame->node->reached & ~frame->component->fact.excluded) {
         learn(search, frame, (Fact){.excluded = frame->node->reached});
     }
 }
 
-static void list_branches(Search *search, const Frame *frame) {
+static void list_children(Search *search, const Frame *frame) {
     SearchNode *node = frame->node;
-    search->branches = alloc_reserve(search->branches, &search->branch_capacity,
+    assert(node->holds && !(node->reached >> frame->heap & 1));
+    search->children = alloc_reserve(search->children, &search->child_capacity,
                                      frame->first + node->count + frame->heap, sizeof(ChildEntry));
-    ChildEntry *branch = search->branches + frame->first;
-    for (Component *part = node->parts; part < node->parts + node->count; part += part->parts)
-        *branch++ = (ChildEntry){
-            .parts = part, .count = part->parts, .heap = (uint8_t)(part->heap ^ frame->heap)};
+    ChildEntry *child = search->children + frame->first;
+    for (Component *component = node->components; component < node->components + node->count;
+         component += component->components)
+        *child++ = (ChildEntry){.components = component,
+                                .count = component->components,
+                                .heap = (uint8_t)(component->heap ^ frame->heap)};
     for (unsigned lower = 0; lower < frame->heap; lower++)
-        *branch++ = (ChildEntry){.parts = frame->part, .count = 1, .heap = (uint8_t)lower};
-    search->branch_count = (size_t)(branch - search->branches);
+        *child++ = (ChildEntry){.components = frame->component, .count = 1, .heap = (uint8_t)lower};
+    search->child_count = (size_t)(child - search->children);
 }
 
-/* Weighs the branches from `from` to `end` anew, and drops those that are wins. The couple is a
+/* Updates the children from `from` to `end`, and drops those that are wins. The couple is a
  * win once one is a loss, and a loss once none is left. `look` asks the table first. */
-static void weigh(Search *search, const Frame *frame, size_t from, size_t end, bool look) {
-    for (const ChildEntry *branch = search->branches + from; branch < search->branches + end;
-         branch++) {
-        pn_table_prefetch(&search->numbers, branch->parts->hash, branch->heap);
+static void update_children(Search *search, const Frame *frame, size_t from, size_t end,
+                            bool look) {
+    for (const ChildEntry *child = search->children + from; child < search->children + end;
+         child++) {
+        pn_table_prefetch(&search->numbers, child->components->hash, child->heap);
         if (look)
-            tt_prefetch(search->table, branch->parts->hash);
+            tt_prefetch(search->table, child->components->hash);
     }
     for (size_t i = end; i-- > from && is_open(frame);) {
-        ChildEntry *branch = &search->branches[i];
+        ChildEntry *child = &search->children[i];
         Outcome outcome = OUTCOME_UNKNOWN;
-        if (branch->count == 1)
-            outcome = fact_outcome(branch->parts->fact, branch->heap);
+        if (child->count == 1)
+            outcome = fact_outcome(child->components->fact, child->heap);
         if (outcome == OUTCOME_UNKNOWN) {
-            for (unsigned p = 0; look && p < branch->count; p++)
-                refresh(search, &branch->parts[p]);
-            outcome = child_update(branch, &search->numbers);
+            for (unsigned p = 0; look && p < child->count; p++)
+                refresh(search, &child->components[p]);
+            outcome = child_update(child, &search->numbers, &search->params);
         }
         if (outcome == OUTCOME_LOSS) {
             learn(search, frame, (Fact){.excluded = 1U << frame->heap});
             return;
         }
         if (outcome == OUTCOME_WIN)
-            *branch = search->branches[--search->branch_count];
+            *child = search->children[--search->child_count];
     }
-    if (search->branch_count == frame->first && is_open(frame))
+    if (search->child_count == frame->first && is_open(frame))
         learn(search, frame, (Fact){.exact = true, .nimber = (uint8_t)frame->heap});
 }
 
 /* Expands a couple if need be, and lists its open children. False if that leaves nothing to do. */
-static bool enter(Search *search, Frame *frame, Component *part, unsigned heap) {
-    *frame = (Frame){part, heap, NULL, search->branch_count, search->expansions, {.toll = 0}};
-    refresh(search, part);
+static bool enter(Search *search, Frame *frame, Component *component, unsigned heap) {
+    *frame = (Frame){
+        component, heap, NULL, search->child_count, search->expansions, {.expansion_cost = 0}};
+    refresh(search, component);
     if (!is_open(frame))
         return false;
     open_node(search, frame);
@@ -140,28 +162,29 @@ static bool enter(Search *search, Frame *frame, Component *part, unsigned heap) 
         search->stopped = true;
         return false;
     }
-    frame->backup = pn_backup_of(search->setup.rules, &part->estimate, part->fact, heap);
-    list_branches(search, frame);
-    weigh(search, frame, frame->first, search->branch_count, search->expansions == frame->began);
+    frame->backup = pn_backup_of(&search->params, &component->estimate, component->fact, heap);
+    list_children(search, frame);
+    update_children(search, frame, frame->first, search->child_count,
+                    search->expansions == frame->began);
     return !search->failed && is_open(frame);
 }
 
 static void leave(Search *search, const Frame *frame, bool again) {
-    search->branch_count = frame->first;
+    search->child_count = frame->first;
     if (!is_open(frame))
-        pn_table_drop(&search->numbers, frame->part->hash, frame->heap);
+        pn_table_drop(&search->numbers, frame->component->hash, frame->heap);
     if (!frame->node)
         return;
     if (frame->node->holds == 1)
         frame->node->work += search->expansions - frame->began;
     nodes_release(&search->nodes, frame->node,
-                  is_open(frame) || (again && !frame->part->fact.exact));
+                  is_open(frame) || (again && !frame->component->fact.exact));
 }
 
 typedef struct {
     ProofNumbers proof;
     ChildTotals totals;
-    size_t best;  /* the branch that is cheapest to prove a loss */
+    size_t best;  /* the child that is cheapest to prove a loss */
     float second; /* the cost of the next cheapest */
     float work;
 } Choice;
@@ -169,10 +192,10 @@ typedef struct {
 static Choice choose(const Search *search, const Frame *frame) {
     Choice choice = {.totals.proof = {PN_INFINITY, 0}, .best = frame->first, .second = PN_INFINITY};
     ProofNumbers *children = &choice.totals.proof;
-    for (size_t i = frame->first; i < search->branch_count; i++) {
-        ProofNumbers proof = search->branches[i].proof;
+    for (size_t i = frame->first; i < search->child_count; i++) {
+        ProofNumbers proof = search->children[i].proof;
         children->loss += proof.win;
-        choice.totals.work += search->branches[i].work;
+        choice.totals.work += search->children[i].work;
         choice.second =
             least(choice.second, proof.loss < children->win ? children->win : proof.loss);
         if (proof.loss < children->win) {
@@ -180,25 +203,28 @@ static Choice choose(const Search *search, const Frame *frame) {
             choice.best = i;
         }
     }
+    assert(choice.best < search->child_count && children->win > 0);
     choice.work = (float)work_of(search, frame);
     choice.proof = pn_backup(&frame->backup, choice.totals, choice.work);
     return choice;
 }
 
-/* How far the best branch's couple may be searched before the choice could change. */
-static ProofNumbers limit_of(const Frame *frame, const ChildEntry *branch, const Choice *choice,
-                             ProofNumbers limit) {
-    ProofNumbers most = pn_backup_thresholds(&frame->backup, limit, choice->totals, choice->work);
-    float patience = choice->proof.loss < choice->proof.win ? frame->backup.patience.loss
-                                                            : frame->backup.patience.win;
+/* How far the best child's couple may be searched before the choice could change. */
+static ProofNumbers thresholds_of(const SearchParams *params, const Frame *frame,
+                                  const ChildEntry *child, const Choice *choice,
+                                  ProofNumbers threshold) {
+    ProofNumbers most =
+        pn_backup_thresholds(&frame->backup, threshold, choice->totals, choice->work);
+    float epsilon =
+        choice->proof.loss < choice->proof.win ? params->loss_epsilon : params->win_epsilon;
     ProofNumbers slack = {most.loss - choice->totals.proof.loss,
-                          least(most.win, choice->second * patience) - choice->totals.proof.win};
-    ProofNumbers next = branch->next_proof;
-    if (branch->last)
+                          least(most.win, choice->second * epsilon) - choice->totals.proof.win};
+    ProofNumbers next = child->next_proof;
+    if (child->last)
         return (ProofNumbers){next.win + slack.win, next.loss + slack.loss};
     float either = least(slack.win, slack.loss);
-    return branch->lower ? (ProofNumbers){next.win + either, PN_INFINITY}
-                         : (ProofNumbers){PN_INFINITY, next.loss + either};
+    return child->lower ? (ProofNumbers){next.win + either, PN_INFINITY}
+                        : (ProofNumbers){PN_INFINITY, next.loss + either};
 }
 
 static bool keep_going(Search *search) {
@@ -211,77 +237,87 @@ static bool keep_going(Search *search) {
     return !search->stopped;
 }
 
-/* Numbers may fall as well as rise, and may be forgotten, so the search could go from branch to
- * branch for ever with nothing to show. After a few such turns no limit holds until it expands. */
-static bool is_at_limit(Search *search, ProofNumbers proof, ProofNumbers limit) {
-    return (proof.win >= limit.win || proof.loss >= limit.loss) && search->turns++ < TURNS_MOST;
+/* Numbers may fall as well as rise, and may be forgotten, so the search could go from child to
+ * child for ever with nothing to show. After a few such turns no threshold holds until it expands.
+ */
+static bool is_at_threshold(Search *search, ProofNumbers proof, ProofNumbers threshold) {
+    return (proof.win >= threshold.win || proof.loss >= threshold.loss) &&
+           search->turns++ < TURNS_MOST;
 }
 
-/* Searches the best branch again and again, and returns the couple's last numbers. */
-static ProofNumbers deepen(Search *search, const Frame *frame, ProofNumbers limit) {
+/* Searches the best child again and again, and returns the couple's last numbers. */
+static ProofNumbers deepen(Search *search, const Frame *frame, ProofNumbers threshold) {
     uint64_t looked = search->expansions;
-    uint64_t review = search->review;
+    uint64_t reevaluate_at = search->reevaluate_at;
     for (;;) {
         Choice choice = choose(search, frame);
-        if (is_at_limit(search, choice.proof, limit) || !keep_going(search) ||
-            search->expansions >= review)
+        if (is_at_threshold(search, choice.proof, threshold) || !keep_going(search) ||
+            search->expansions >= reevaluate_at)
             return choice.proof;
-        ChildEntry branch = search->branches[choice.best];
-        ProofNumbers inner = limit_of(frame, &branch, &choice, limit);
+        ChildEntry child = search->children[choice.best];
+        assert(is_open(frame) && child.next < child.count);
+        ProofNumbers inner = thresholds_of(&search->params, frame, &child, &choice, threshold);
         uint64_t before = search->expansions;
-        size_t count = search->branch_count;
-        /* Work raises this couple's numbers too, which no limit below can see. */
-        uint64_t due = before + REVIEW_LEAST + (uint64_t)(REVIEW_SHARE * choice.work);
-        search->review = due < review ? due : review;
-        dfpn_search(search, &branch.parts[branch.next], branch.next_heap, inner,
-                    !branch.last || branch.parts == frame->part);
-        search->review = review;
-        /* Other branches may have been settled by another path, or by another worker. Looking
+        size_t count = search->child_count;
+        /* Work raises this couple's numbers too, which no threshold below can see. */
+        uint64_t due =
+            before + REEVALUATION_LEAST + (uint64_t)(search->params.reevaluation * choice.work);
+        search->reevaluate_at = due < reevaluate_at ? due : reevaluate_at;
+        dfpn_search(search, &child.components[child.next], child.next_heap, inner,
+                    !child.last || child.components == frame->component);
+        search->reevaluate_at = reevaluate_at;
+        assert(search->child_count == count);
+        /* Other children may have been settled by another path, or by another worker. Looking
          * costs little beside the work since the last look. */
         if (search->expansions - looked > (count - frame->first) / 4) {
             looked = search->expansions;
-            refresh(search, frame->part);
-            weigh(search, frame, frame->first, count, true);
+            refresh(search, frame->component);
+            update_children(search, frame, frame->first, count, true);
         } else {
-            weigh(search, frame, choice.best, choice.best + 1, false);
+            update_children(search, frame, choice.best, choice.best + 1, false);
         }
         if (search->failed || !is_open(frame))
             return choice.proof;
     }
 }
 
-void dfpn_search(Search *search, Component *part, unsigned heap, ProofNumbers limit, bool again) {
+void dfpn_search(Search *search, Component *component, unsigned heap, ProofNumbers threshold,
+                 bool again) {
+    assert(heap < NIMBER_LIMIT);
     Frame frame;
-    if (enter(search, &frame, part, heap)) {
+    if (enter(search, &frame, component, heap)) {
+        /* After a cache miss the way down to the open leaves must be built again. Widen the
+         * thresholds, or the search returns to the parent before it reaches them. */
         if (search->expansions != frame.began && frame.node->work)
-            limit = (ProofNumbers){least(limit.win * COLD_WIN, PN_INFINITY),
-                                   least(limit.loss * COLD_LOSS, PN_INFINITY)};
-        ProofNumbers proof = deepen(search, &frame, limit);
+            threshold =
+                (ProofNumbers){least(threshold.win * search->params.reexpand_win, PN_INFINITY),
+                               least(threshold.loss * search->params.reexpand_loss, PN_INFINITY)};
+        ProofNumbers proof = deepen(search, &frame, threshold);
         if (is_open(&frame))
-            pn_table_set(&search->numbers, part->hash, heap, proof,
+            pn_table_set(&search->numbers, component->hash, heap, proof,
                          fact_cost(work_of(search, &frame)));
     }
     leave(search, &frame, again);
 }
 
-static void visit_branch(const ChildEntry *branch, ChildVisitor *visit, void *context) {
+static void visit_child(const ChildEntry *child, ChildVisitor *visit, void *context) {
     Key keys[UINT8_MAX];
-    Child child = {
-        .keys = keys, .heap = branch->heap, .proof = branch->proof, .work = branch->work};
-    for (const Component *part = branch->parts; part < branch->parts + branch->count; part++) {
-        child.heap ^= part->fact.nimber;
-        if (!part->fact.exact)
-            keys[child.count++] = component_key(part);
+    Child open = {.keys = keys, .heap = child->heap, .proof = child->proof, .work = child->work};
+    for (const Component *component = child->components;
+         component < child->components + child->count; component++) {
+        open.heap ^= component->fact.nimber;
+        if (!component->fact.exact)
+            keys[open.count++] = component_key(component);
     }
-    visit(context, &child);
+    visit(context, &open);
 }
 
-void dfpn_children(Search *search, Component *part, unsigned heap, ChildVisitor *visit,
+void dfpn_children(Search *search, Component *component, unsigned heap, ChildVisitor *visit,
                    void *context) {
     Frame frame;
-    if (enter(search, &frame, part, heap)) {
-        for (size_t i = frame.first; i < search->branch_count; i++)
-            visit_branch(&search->branches[i], visit, context);
+    if (enter(search, &frame, component, heap)) {
+        for (size_t i = frame.first; i < search->child_count; i++)
+            visit_child(&search->children[i], visit, context);
     }
     leave(search, &frame, true);
 }

@@ -51,7 +51,7 @@ static void forget(NodeCache *nodes, SearchNode *node) {
 
 SearchNode *nodes_find(NodeCache *nodes, const Component *key) {
     SearchNode *node = nodes->chains[key->hash >> 8 & nodes->mask];
-    while (node && !tt_key_equal(&node->label, &key->label))
+    while (node && !tt_key_equal(&node->tt_key, &key->tt_key))
         node = node->next;
     if (node)
         node->holds++;
@@ -79,7 +79,7 @@ SearchNode *nodes_add(NodeCache *nodes, const Component *key, size_t count, size
     size_t bytes = size + size / 8 + 64; /* with its chains, and what malloc() wastes */
     make_room(nodes, bytes);
     SearchNode *node = alloc_resize(NULL, size, 1);
-    *node = (SearchNode){.label = key->label,
+    *node = (SearchNode){.tt_key = key->tt_key,
                          .hash = key->hash,
                          .count = (uint32_t)count,
                          .holds = 1,

@@ -3,35 +3,36 @@
 #define SPROUTS_SEARCH_DFPN_NODE_H
 
 #include "search/eval/pn_init.h"
-#include "search/tt/tt_key.h"
+#include "search/tt/tt.h"
 
-/* One key of a child. A child is a run of parts, the largest last, plus a heap. */
+/* One key of a child. A child is a run of components, the largest last, plus a heap. */
 typedef struct {
-    TtKey label;
+    TtKey tt_key;
     Fact fact; /* a copy, which outlives the table's forgetting */
     uint64_t hash;
     Estimate estimate;
     uint16_t size;           /* of the key */
-    uint8_t parts;           /* in the first part of a child: how many it has, */
+    uint8_t components;      /* in the first component of a child: how many it has, */
     uint8_t heap;            /* and the XOR of the nimbers that were known when it was made */
-    const uint8_t *long_key; /* where the label is only a digest */
+    const uint8_t *long_key; /* where the tt_key is only a digest */
 } Component;
 
-static inline Key component_key(const Component *part) {
-    return (Key){part->size < TT_KEY_SIZE ? part->label.bytes : part->long_key, part->size};
+static inline Key component_key(const Component *component) {
+    return (Key){component->size < TT_KEY_SIZE ? component->tt_key.bytes : component->long_key,
+                 component->size};
 }
 
 typedef struct SearchNode SearchNode;
 struct SearchNode {
-    TtKey label;
+    TtKey tt_key;
     uint64_t hash;
     uint64_t work;    /* expansions spent below it */
     uint32_t reached; /* the nimbers of the children that were known when it was made */
-    uint32_t count;   /* of parts */
+    uint32_t count;   /* of components */
     uint32_t holds;   /* a node that is held is never forgotten */
     size_t bytes;
     SearchNode *next, *newer, *older;
-    Component parts[]; /* followed by the long keys */
+    Component components[]; /* followed by the long keys */
 };
 
 typedef struct {
@@ -45,7 +46,7 @@ NodeCache nodes_create(size_t memory);
 void nodes_destroy(NodeCache *nodes);
 
 /* These return a node that is held, until nodes_release(); finding gives NULL if there is none.
- * A new node has room for `count` parts and `extra` bytes after them. */
+ * A new node has room for `count` components and `extra` bytes after them. */
 SearchNode *nodes_find(NodeCache *nodes, const Component *key);
 SearchNode *nodes_add(NodeCache *nodes, const Component *key, size_t count, size_t extra);
 

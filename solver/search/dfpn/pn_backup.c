@@ -1,44 +1,43 @@
 #include "search/dfpn/pn_backup.h"
 
-#include "search/tuning.h"
-
 /* The logarithms between which open numbers stay, well apart from 0 and PN_INFINITY. */
 static const float LOG_LEAST = -30;
 static const float LOG_MOST = 90;
 
-/* Rounding must not leave a limit just short of the number that would reach it. */
-static const float LIMIT_MARGIN = 1.001F;
+/* Rounding must not leave a threshold just short of the number that would reach it. */
+static const float THRESHOLD_MARGIN = 1.001F;
 
-PnBackup pn_backup_of(Rules rules, const Estimate *estimate, Fact fact, unsigned heap) {
-    if (rules_misere(rules))
-        return (PnBackup){.damp = {1, 1},
-                          .toll = MISERE_TOLL * estimate->size,
-                          .patience = {MISERE_WIN_PATIENCE, MISERE_LOSS_PATIENCE}};
+PnBackup pn_backup_of(const SearchParams *params, const Estimate *estimate, Fact fact,
+                      unsigned heap) {
     float size = rough_log2(estimate->size);
-    ProofNumbers damp = {WIN_DAMP, LOSS_DAMP + UNSURE_DAMP * estimate_unsureness(estimate)};
-    /* The net knows only normal play. */
-    float doubt = rules == RULES_NORMAL ? estimate_doubt(estimate, fact, heap) : 0;
-    ProofNumbers usual = {size + WIN_SHIFT + WIN_SLOPE * (size - USUAL_SIZE),
-                          size + LOSS_SHIFT + LOSS_SLOPE * (size - USUAL_SIZE) + doubt};
+    ProofNumbers exponent = {params->win_exponent,
+                             params->loss_exponent + params->loss_exponent_uncertainty *
+                                                         estimate_uncertainty(estimate)};
+    ProofNumbers usual = {
+        size + params->win_bias + params->win_slope * (size - params->size_baseline),
+        size + params->loss_bias + params->loss_slope * (size - params->size_baseline) +
+            estimate_prior_penalty(params, estimate, fact, heap)};
     return (PnBackup){
-        .damp = damp,
-        .shift = {usual.win - damp.win * (size + USUAL_WIN),
-                  usual.loss - damp.loss * (size + USUAL_LOSS) + RELIEF * (size + USUAL_RELIEF)},
-        .drag = {WIN_DRAG, LOSS_DRAG},
-        .relief = RELIEF,
-        .tire = LOSS_TIRE,
-        .toll = WORK_TOLL,
-        .patience = {WIN_PATIENCE, LOSS_PATIENCE},
+        .exponent = exponent,
+        .bias = {usual.win - exponent.win * (size + params->win_baseline),
+                 usual.loss - exponent.loss * (size + params->loss_baseline) +
+                     params->min_child_discount * (size + params->min_child_baseline)},
+        .open_work = {params->win_open_work, params->loss_open_work},
+        .open_work_unit = {params->win_open_work_unit, params->loss_open_work_unit},
+        .total_work = params->loss_total_work,
+        .total_work_unit = params->loss_total_work_unit,
+        .min_child_discount = params->min_child_discount,
+        .expansion_cost = params->expansion_cost + params->expansion_cost_by_size * estimate->size,
     };
 }
 
-static ProofNumbers shift_of(const PnBackup *backup, ChildTotals totals, float work) {
-    ProofNumbers shift = backup->shift;
-    shift.win += backup->drag.win * rough_log2(1 + totals.work / WIN_DRAG_WORK);
-    shift.loss += backup->drag.loss * rough_log2(1 + totals.work / LOSS_DRAG_WORK);
-    shift.loss -= backup->relief * rough_log2(1 + totals.proof.win);
-    shift.loss += backup->tire * rough_log2(1 + work / TIRE_WORK);
-    return shift;
+static ProofNumbers bias_of(const PnBackup *backup, ChildTotals totals, float work) {
+    ProofNumbers bias = backup->bias;
+    bias.win += backup->open_work.win * rough_log2(1 + totals.work / backup->open_work_unit.win);
+    bias.loss += backup->open_work.loss * rough_log2(1 + totals.work / backup->open_work_unit.loss);
+    bias.loss -= backup->min_child_discount * rough_log2(1 + totals.proof.win);
+    bias.loss += backup->total_work * rough_log2(1 + work / backup->total_work_unit);
+    return bias;
 }
 
 static float open_number(float log) {
@@ -46,26 +45,27 @@ static float open_number(float log) {
 }
 
 ProofNumbers pn_backup(const PnBackup *backup, ChildTotals totals, float work) {
-    ProofNumbers shift = shift_of(backup, totals, work);
+    ProofNumbers bias = bias_of(backup, totals, work);
     ProofNumbers children = totals.proof;
-    float toll = backup->toll * work;
+    float cost = backup->expansion_cost * work;
     return (ProofNumbers){
-        open_number(backup->damp.win * rough_log2(children.win) + shift.win) + toll,
-        open_number(backup->damp.loss * rough_log2(children.loss) + shift.loss) + toll};
+        open_number(backup->exponent.win * rough_log2(children.win) + bias.win) + cost,
+        open_number(backup->exponent.loss * rough_log2(children.loss) + bias.loss) + cost};
 }
 
-static float undamp(float limit, float shift, float damp) {
-    if (limit <= 0)
+static float invert(float threshold, float bias, float exponent) {
+    if (threshold <= 0)
         return 0;
-    float log = (rough_log2(limit) - shift) / damp;
-    return log >= LOG_MOST || rough_log2(limit) >= LOG_MOST ? PN_INFINITY
-                                                            : open_number(log) * LIMIT_MARGIN;
+    float log = (rough_log2(threshold) - bias) / exponent;
+    return log >= LOG_MOST || rough_log2(threshold) >= LOG_MOST
+               ? PN_INFINITY
+               : open_number(log) * THRESHOLD_MARGIN;
 }
 
-ProofNumbers pn_backup_thresholds(const PnBackup *backup, ProofNumbers limit, ChildTotals totals,
-                                  float work) {
-    ProofNumbers shift = shift_of(backup, totals, work);
-    float toll = backup->toll * work;
-    return (ProofNumbers){undamp(limit.win - toll, shift.win, backup->damp.win),
-                          undamp(limit.loss - toll, shift.loss, backup->damp.loss)};
+ProofNumbers pn_backup_thresholds(const PnBackup *backup, ProofNumbers threshold,
+                                  ChildTotals totals, float work) {
+    ProofNumbers bias = bias_of(backup, totals, work);
+    float cost = backup->expansion_cost * work;
+    return (ProofNumbers){invert(threshold.win - cost, bias.win, backup->exponent.win),
+                          invert(threshold.loss - cost, bias.loss, backup->exponent.loss)};
 }

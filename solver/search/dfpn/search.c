@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "game/position/notation.h"
+#include "game/key_text.h"
 #include "search/dfpn/pn_backup.h"
 #include "search/dfpn/state.h"
 
@@ -11,15 +11,17 @@
 static const size_t SKELETON_MEMORY_MAX = (size_t)128 << 20;
 static const size_t NODE_MEMORY_MAX = (size_t)256 << 20;
 
-static size_t at_most(size_t value, size_t limit) {
-    return value < limit ? value : limit;
+static size_t at_most(size_t value, size_t threshold) {
+    return value < threshold ? value : threshold;
 }
 
 Search *search_create(const SearchSetup *setup) {
     Search *search = alloc_zeroed(1, sizeof *search);
     search->setup = *setup;
+    search->params = setup->params ? *setup->params : params_default(setup->rules);
+    search->setup.params = &search->params;
     search->table = setup->table;
-    /* In sixteenths; one is left for the stack of branches and the expansion under way. */
+    /* In sixteenths; one is left for the stack of children and the expansion under way. */
     size_t share = setup->memory / (setup->table ? 16 : 32);
     size_t skeletons = at_most(8 * share, SKELETON_MEMORY_MAX);
     /* Short of memory, a forgotten node costs more than the facts that would fit in its place. */
@@ -29,7 +31,7 @@ Search *search_create(const SearchSetup *setup) {
         search->own_table = alloc_map(search->own_table_bytes);
         search->table = tt_format(search->own_table, search->own_table_bytes);
     }
-    search->expander = expander_create(setup, search->table, skeletons);
+    search->expander = expander_create(&search->setup, search->table, skeletons);
     search->nodes = nodes_create(nodes);
     search->numbers =
         pn_table_create(setup->numbers, setup->numbers ? setup->pn_table_size : share);
@@ -39,36 +41,37 @@ Search *search_create(const SearchSetup *setup) {
 void search_destroy(Search *search) {
     if (!search)
         return;
-    search->expander->destroy(search->expander);
+    expander_destroy(search->expander);
     nodes_destroy(&search->nodes);
     pn_table_destroy(&search->numbers);
     alloc_unmap(search->own_table, search->own_table_bytes);
-    free(search->branches);
+    free(search->children);
     free(search);
 }
 
-static Component part_of(Key key) {
-    Component part = {.label = tt_key_of(key), .size = (uint16_t)key.size, .long_key = key.bytes};
-    part.hash = tt_key_hash(&part.label);
-    return part;
+static Component component_of(Key key) {
+    Component component = {
+        .tt_key = tt_key_of(key), .size = (uint16_t)key.size, .long_key = key.bytes};
+    component.hash = tt_key_hash(&component.tt_key);
+    return component;
 }
 
-static Component part_estimated(Search *search, Key key) {
-    Component part = part_of(key);
-    part.fact = tt_get(search->table, &part.label, part.hash);
-    if (!part.fact.exact)
-        part.estimate = search->expander->estimate(search->expander, key);
-    return part;
+static Component component_estimated(Search *search, Key key) {
+    Component component = component_of(key);
+    component.fact = tt_get(search->table, &component.tt_key, component.hash);
+    if (!component.fact.exact)
+        component.estimate = expander_estimate(search->expander, key);
+    return component;
 }
 
-static ProofNumbers proof_of(const Search *search, const Component *part, unsigned heap) {
-    switch (fact_outcome(part->fact, heap)) {
+static ProofNumbers proof_of(const Search *search, const Component *component, unsigned heap) {
+    switch (fact_outcome(component->fact, heap)) {
     case OUTCOME_WIN:
         return (ProofNumbers){0, PN_INFINITY};
     case OUTCOME_LOSS:
         return (ProofNumbers){PN_INFINITY, 0};
     default:
-        return component_numbers(part, heap, &search->numbers);
+        return component_numbers(component, heap, &search->numbers, &search->params);
     }
 }
 
@@ -76,17 +79,17 @@ static void begin_run(Search *search, uint64_t budget, Error *error) {
     search->deadline =
         budget > UINT64_MAX - search->expansions ? UINT64_MAX : search->expansions + budget;
     search->stopped = search->failed = false;
-    search->review = UINT64_MAX;
+    search->reevaluate_at = UINT64_MAX;
     search->error = error;
 }
 
-bool search_run_within(Search *search, Couple couple, uint64_t budget, ProofNumbers limit,
+bool search_run_within(Search *search, Couple couple, uint64_t budget, ProofNumbers threshold,
                        ProofNumbers *proof, Error *error) {
-    Component part = part_estimated(search, couple.key);
+    Component component = component_estimated(search, couple.key);
     begin_run(search, budget, error);
     if (budget)
-        dfpn_search(search, &part, couple.heap, limit, true);
-    *proof = proof_of(search, &part, couple.heap);
+        dfpn_search(search, &component, couple.heap, threshold, true);
+    *proof = proof_of(search, &component, couple.heap);
     return !search->failed;
 }
 
@@ -97,9 +100,9 @@ bool search_run(Search *search, Couple couple, uint64_t budget, ProofNumbers *pr
 
 bool search_children(Search *search, Couple couple, ChildVisitor *visit, void *context,
                      Error *error) {
-    Component part = part_estimated(search, couple.key);
+    Component component = component_estimated(search, couple.key);
     begin_run(search, 0, error);
-    dfpn_children(search, &part, couple.heap, visit, context);
+    dfpn_children(search, &component, couple.heap, visit, context);
     return !search->failed;
 }
 
@@ -112,20 +115,20 @@ void search_lower_deadline(Search *search, uint64_t deadline) {
 }
 
 Fact search_fact(Search *search, Key key) {
-    Component part = part_of(key);
-    return tt_get(search->table, &part.label, part.hash);
+    Component component = component_of(key);
+    return tt_get(search->table, &component.tt_key, component.hash);
 }
 
-FactMerge search_merge(Search *search, const Component *part, Fact *fact, Error *error) {
+FactMerge search_merge(Search *search, const Component *component, Fact *fact, Error *error) {
     Fact news = *fact;
-    FactMerge merged = tt_merge(search->table, &part->label, part->hash, fact);
+    FactMerge merged = tt_merge(search->table, &component->tt_key, component->hash, fact);
     if (merged == FACT_GREW)
-        search->expander->note(search->expander, component_key(part), *fact);
+        expander_note(search->expander, component_key(component), *fact);
     if (merged == FACT_CONTRADICTS) {
         char land[NOTATION_LAND_SIZE];
         char old_text[FACT_TEXT_SIZE];
         char new_text[FACT_TEXT_SIZE];
-        notation_write_key(component_key(part), land);
+        key_text(component_key(component), land);
         error_set(error, STATUS_FAILURE,
                   "two facts contradict each other: \"%s\" and \"%s\", of %s",
                   fact_text(*fact, old_text), fact_text(news, new_text), land);
@@ -134,15 +137,23 @@ FactMerge search_merge(Search *search, const Component *part, Fact *fact, Error 
 }
 
 bool search_add_fact(Search *search, Key key, Fact fact, Error *error) {
-    Component part = part_of(key);
-    return fact_is_empty(fact) || search_merge(search, &part, &fact, error) != FACT_CONTRADICTS;
+    Component component = component_of(key);
+    return fact_is_empty(fact) ||
+           search_merge(search, &component, &fact, error) != FACT_CONTRADICTS;
 }
 
 bool search_restore_fact(Search *search, Key key, Fact fact, Error *error) {
-    Component part = part_of(key);
+    Component component = component_of(key);
     Fact known = fact;
-    return tt_merge(search->table, &part.label, part.hash, &known) != FACT_CONTRADICTS ||
+    return tt_merge(search->table, &component.tt_key, component.hash, &known) != FACT_CONTRADICTS ||
            search_add_fact(search, key, fact, error);
+}
+
+void search_add_claim(Search *search, Key key, Fact claim) {
+    TtKey tt_key = tt_key_of(key);
+    Fact known = tt_claim(search->table, &tt_key);
+    tt_set_claim(search->table, &tt_key,
+                 fact_merge(&known, claim) == FACT_CONTRADICTS ? claim : known);
 }
 
 size_t search_fact_capacity(const Search *search) {
@@ -150,29 +161,31 @@ size_t search_fact_capacity(const Search *search) {
 }
 
 ProofNumbers search_proof(Search *search, Couple couple) {
-    Component part = part_estimated(search, couple.key);
-    return proof_of(search, &part, couple.heap);
+    Component component = component_estimated(search, couple.key);
+    return proof_of(search, &component, couple.heap);
 }
 
 Prior search_prior(Search *search, Couple couple) {
-    Component part = part_estimated(search, couple.key);
-    if (part.fact.exact)
-        return (Prior){.chance = part.fact.nimber == couple.heap ? 1.0F : 0.0F,
-                       .backup.damp = {1, 1}};
-    return (Prior){estimate_chance(&part.estimate, part.fact, couple.heap),
-                   (float)pn_table_work(&search->numbers, part.hash, couple.heap),
-                   pn_backup_of(search->setup.rules, &part.estimate, part.fact, couple.heap)};
+    Component component = component_estimated(search, couple.key);
+    if (component.fact.exact)
+        return (Prior){
+            .chance = component.fact.nimber == couple.heap ? 1.0F : 0.0F,
+            .backup = {.exponent = {1, 1}, .open_work_unit = {1, 1}, .total_work_unit = 1}};
+    return (Prior){estimate_chance(&component.estimate, component.fact, couple.heap),
+                   (float)pn_table_work(&search->numbers, component.hash, couple.heap),
+                   pn_backup_of(&search->params, &component.estimate, component.fact, couple.heap)};
 }
 
 void search_set_numbers(Search *search, Couple couple, ProofNumbers proof, uint64_t work) {
     if (proof.win > 0 && proof.win < PN_INFINITY && proof.loss > 0 && proof.loss < PN_INFINITY)
-        pn_table_set(&search->numbers, part_of(couple.key).hash, couple.heap, proof,
+        pn_table_set(&search->numbers, component_of(couple.key).hash, couple.heap, proof,
                      fact_cost(work));
 }
 
 unsigned search_nimber_guess(Search *search, Key key) {
-    Component part = part_estimated(search, key);
-    return part.fact.exact ? part.fact.nimber : estimate_likeliest(&part.estimate, part.fact);
+    Component component = component_estimated(search, key);
+    return component.fact.exact ? component.fact.nimber
+                                : estimate_likeliest(&component.estimate, component.fact);
 }
 
 size_t search_save_frontier(const Search *search, uint8_t *bytes, size_t capacity) {

@@ -1,5 +1,5 @@
 /* The default weights, linked into the program so that it needs no file. */
-#include "search/eval/net.h"
+#include "search/eval/weights.h"
 
 __asm__(".pushsection .rodata\n"
         ".balign 64\n"

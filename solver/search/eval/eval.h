@@ -6,6 +6,7 @@
 #include "game/movegen/skeleton.h"
 #include "search/eval/net.h"
 #include "search/eval/pn_init.h"
+#include "search/tt/tt.h"
 
 /* The regions and lands that the net has seen lately. */
 typedef struct EvalCache EvalCache;
@@ -14,15 +15,16 @@ typedef struct EvalCache EvalCache;
 EvalCache *eval_cache_create(void);
 
 typedef struct {
+    const SearchParams *params;
     const Weights *weights; /* NULL: every nimber is as likely as the next */
     const Kernel *kernel;
     const Tt *shadows; /* NULL: none */
     Skeletons *skeletons;
-    EvalCache *recall;
+    EvalCache *cache;
 } Evaluator;
 
-/* `hash` is that of the land's label. `skeleton` is the land's, or NULL; it must be of the cache's
- * present era, which this may end. */
+/* `hash` is that of the land's TtKey. `skeleton` is the land's, or NULL; it must be of the cache's
+ * present generation, which this may end. */
 Estimate eval_land(const Evaluator *evaluator, Key land, uint64_t hash, Skeleton *skeleton);
 
 /* The same for a land of which nothing more is at hand. */

@@ -96,8 +96,8 @@ static void show_fact(View *view, unsigned kin, Fact fact, unsigned parity) {
 }
 
 static Fact fact_of(const MisereEval *eval, Key key) {
-    TtKey label = tt_key_of(key);
-    return tt_get(eval->table, &label, tt_key_hash(&label));
+    TtKey tt_key = tt_key_of(key);
+    return tt_get(eval->table, &tt_key, tt_key_hash(&tt_key));
 }
 
 /* A key is never its own kin: the pupil would learn to expect what is known only afterwards. */

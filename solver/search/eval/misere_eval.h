@@ -6,6 +6,7 @@
 
 #include "game/misere/misere.h"
 #include "search/eval/pn_init.h"
+#include "search/search.h"
 
 typedef struct MisereEval MisereEval;
 

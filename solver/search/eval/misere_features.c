@@ -14,17 +14,22 @@ enum { MEMORY_MAX = 16 << 20 };
 FeatureCache feature_cache_create(const Weights *weights, Skeletons *skeletons, RctCache *rct_cache,
                                   size_t memory) {
     size_t count = 1 + (memory < MEMORY_MAX ? memory : MEMORY_MAX) / sizeof(SummandFeatures);
-    return (FeatureCache){.evaluator = {.weights = weights,
+    SearchParams *params = alloc_zeroed(1, sizeof *params);
+    *params = params_default(RULES_NORMAL);
+    return (FeatureCache){.params = params,
+                          .evaluator = {.params = params,
+                                        .weights = weights,
                                         .kernel = net_kernel(0),
                                         .skeletons = skeletons,
-                                        .recall = eval_cache_create()},
+                                        .cache = eval_cache_create()},
                           .rct_cache = rct_cache,
                           .items = alloc_map(count * sizeof(SummandFeatures)),
                           .count = count};
 }
 
 void feature_cache_destroy(FeatureCache *looks) {
-    free(looks->evaluator.recall);
+    free(looks->evaluator.cache);
+    free(looks->params);
     alloc_unmap(looks->items, looks->count * sizeof(SummandFeatures));
 }
 

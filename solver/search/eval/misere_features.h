@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     Evaluator evaluator;
+    SearchParams *params;
     RctCache *rct_cache;
     SummandFeatures *items;
     size_t count;

@@ -7,7 +7,9 @@
 #ifndef SPROUTS_SEARCH_EVAL_NET_H
 #define SPROUTS_SEARCH_EVAL_NET_H
 
-#include "search/eval/weights.h"
+#include <stdint.h>
+
+typedef struct Weights Weights;
 
 enum {
     NET_ROWS = 28672,
@@ -35,9 +37,6 @@ struct Weights {
     int16_t last[NET_SECOND * NET_OUTPUTS];
     int32_t first_bias[NET_FIRST], second_bias[NET_SECOND], last_bias[NET_OUTPUTS];
 };
-
-/* Fills in the header of finished weights. */
-void weights_seal(Weights *weights);
 
 /* A feature may own one of two neighbouring rows; rare features own none, and count for nothing. */
 static inline unsigned net_first_row(uint32_t feature) {

@@ -1,12 +1,23 @@
 #include "search/eval/pn_init.h"
 
-#include "search/tuning.h"
+float estimate_size(const SearchParams *params, const SizeFeatures *features) {
+    return params->size_moves * rough_log2(features->moves + 1) +
+           params->size_lives * rough_log2((float)features->lives) +
+           params->size_spots * rough_log2(1 + (float)features->most / params->size_spots_unit) +
+           params->size_per_spot * (float)features->most +
+           params->size_per_slot * (float)features->slots;
+}
 
-float estimate_size(const SizeFeatures *bulk) {
-    return MOVES_POWER * rough_log2(bulk->moves + 1) +
-           LIVES_POWER * rough_log2((float)bulk->lives) +
-           CROWD_POWER * rough_log2(1 + (float)bulk->most / CROWD) + MOST_COST * (float)bulk->most +
-           SLOT_COST * (float)bulk->slots;
+void estimate_take_claim(Estimate *estimate, Fact claim) {
+    for (unsigned k = 0; k < GUESSES; k++) {
+        Outcome outcome = fact_outcome(claim, k);
+        if (outcome == OUTCOME_WIN)
+            estimate->chance[k] = 1;
+        if (outcome == OUTCOME_LOSS) {
+            estimate->chance[k] = CHANCE_SURE - GUESSES;
+            estimate->policy[k] = INT8_MAX;
+        }
+    }
 }
 
 void estimate_chances(const Estimate *estimate, Fact fact, float chances[GUESSES]) {
@@ -18,16 +29,18 @@ void estimate_chances(const Estimate *estimate, Fact fact, float chances[GUESSES
         chances[k] *= share;
 }
 
-static float ease_of(const Estimate *estimate, unsigned heap) {
-    return (float)estimate->ease[heap < GUESSES ? heap : GUESSES - 1] / EASE_UNIT;
+static float policy_of(const Estimate *estimate, unsigned heap) {
+    return (float)estimate->policy[heap < GUESSES ? heap : GUESSES - 1] / POLICY_UNIT;
 }
 
-ProofNumbers estimate_proof(const Estimate *estimate, unsigned heap, float chance) {
-    float ease = ease_of(estimate, heap);
-    float win = WIN_EASE * ease + WIN_LEAF * (rough_log2(estimate->size) - USUAL_SIZE);
-    float loss = -ease - CHANCE_POWER * rough_log2(chance + LOSS_FLOOR);
-    return (ProofNumbers){estimate->size * rough_exp2(win) / (1 - chance + WIN_FLOOR),
-                          LOSS_COST * estimate->size * rough_exp2(loss)};
+ProofNumbers estimate_proof(const SearchParams *params, const Estimate *estimate, unsigned heap,
+                            float chance) {
+    float policy = policy_of(estimate, heap);
+    float win = params->win_policy * policy +
+                params->win_leaf_slope * (rough_log2(estimate->size) - params->size_baseline);
+    float loss = -policy - params->loss_chance * rough_log2(chance + params->loss_floor);
+    return (ProofNumbers){estimate->size * rough_exp2(win) / (1 - chance + params->win_floor),
+                          params->loss_factor * estimate->size * rough_exp2(loss)};
 }
 
 float estimate_chance(const Estimate *estimate, Fact fact, unsigned heap) {
@@ -48,14 +61,16 @@ unsigned estimate_likeliest(const Estimate *estimate, Fact fact) {
     return best;
 }
 
-float estimate_unsureness(const Estimate *estimate) {
+float estimate_uncertainty(const Estimate *estimate) {
     float same = 0;
     for (unsigned k = 0; k < GUESSES; k++)
         same += (float)estimate->chance[k] * (float)estimate->chance[k];
     return 1 - same / CHANCE_SURE / CHANCE_SURE;
 }
 
-float estimate_doubt(const Estimate *estimate, Fact fact, unsigned heap) {
+float estimate_prior_penalty(const SearchParams *params, const Estimate *estimate, Fact fact,
+                             unsigned heap) {
     float chance = estimate_chance(estimate, fact, heap);
-    return -DOUBT_EASE * ease_of(estimate, heap) - DOUBT_CHANCE * rough_log2(chance + LOSS_FLOOR);
+    return -params->prior_policy * policy_of(estimate, heap) -
+           params->prior_chance * rough_log2(chance + params->loss_floor);
 }

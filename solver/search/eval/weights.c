@@ -4,7 +4,6 @@
 #include <xxhash.h>
 
 #include "base/alloc.h"
-#include "search/eval/net.h"
 
 enum { VERSION = 1 };
 

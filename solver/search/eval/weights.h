@@ -5,13 +5,15 @@
 #include <stdint.h>
 
 #include "base/error.h"
-
-typedef struct Weights Weights;
+#include "search/eval/net.h"
 
 const Weights *weights_builtin(void);
 
 /* Checks the contents of a weights file and returns a copy, which the caller frees with free();
  * NULL with the cause if it is none. */
 Weights *weights_load(const void *bytes, size_t size, Error *error);
+
+/* Fills in the header of finished weights. */
+void weights_seal(Weights *weights);
 
 #endif

@@ -4,7 +4,7 @@
 #ifndef SPROUTS_SEARCH_TT_PN_TABLE_H
 #define SPROUTS_SEARCH_TT_PN_TABLE_H
 
-#include "search/search.h"
+#include "search/types.h"
 
 typedef struct {
     uint64_t name; /* the couple's hash, its low byte replaced by the cost so far; 0 if free */
@@ -29,7 +29,7 @@ typedef struct {
 PnTable pn_table_create(void *shared, size_t memory);
 void pn_table_destroy(PnTable *numbers);
 
-/* `hash` is that of the key's label. NULL if there are none; valid until the next change. */
+/* `hash` is that of the key's tt_key. NULL if there are none; valid until the next change. */
 const ProofNumbers *pn_table_get(const PnTable *numbers, uint64_t hash, unsigned heap);
 void pn_table_prefetch(const PnTable *numbers, uint64_t hash, unsigned heap);
 void pn_table_set(PnTable *numbers, uint64_t hash, unsigned heap, ProofNumbers proof, uint8_t cost);

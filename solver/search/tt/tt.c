@@ -10,7 +10,6 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "search/tt/tt_key.h"
 
 enum {
     WAYS = 14,
@@ -34,7 +33,7 @@ typedef struct {
 } Head;
 
 typedef struct {
-    _Atomic uint64_t label[TT_KEY_SIZE / 8];
+    _Atomic uint64_t tt_key[TT_KEY_SIZE / 8];
     _Atomic uint64_t fact;
 } Entry;
 
@@ -42,6 +41,7 @@ struct Tt {
     uint64_t first_buckets, most_buckets;
     /* Twice the number of doublings so far, and odd during one. */
     _Atomic uint64_t phase;
+    _Atomic uint64_t has_claims;
     _Alignas(64) _Atomic uint64_t count;
     _Alignas(64) _Atomic uint64_t splits; /* of buckets, by all doublings */
     _Atomic uint64_t stuck[STUCK_SLOTS];  /* obstacles that were waited for in vain */
@@ -80,10 +80,6 @@ Tt *tt_attach(void *memory) {
     return memory;
 }
 
-size_t tt_count(const Tt *table) {
-    return load(&table->count);
-}
-
 size_t tt_capacity(const Tt *table) {
     return table->most_buckets * WAYS;
 }
@@ -115,14 +111,14 @@ static unsigned match(uint64_t low, uint64_t high, uint64_t tag) {
 
 static TtKey tt_key_in(const Entry *entry) {
     return (TtKey){
-        .words = {load(&entry->label[0]), load(&entry->label[1]), load(&entry->label[2])}};
+        .words = {load(&entry->tt_key[0]), load(&entry->tt_key[1]), load(&entry->tt_key[2])}};
 }
 
-static Entry *find(Entry *entries, unsigned ways, const TtKey *label) {
+static Entry *find(Entry *entries, unsigned ways, const TtKey *tt_key) {
     for (; ways; ways &= ways - 1) {
         Entry *entry = &entries[__builtin_ctz(ways)];
         TtKey held = tt_key_in(entry);
-        if (tt_key_equal(&held, label))
+        if (tt_key_equal(&held, tt_key))
             return entry;
     }
     return NULL;
@@ -139,7 +135,7 @@ typedef struct {
 
 /* Waits a moment for the doubling under way or else for the head's lock. False once that has not
  * moved for a long time, which is counted in naps so that suspending all processes adds nothing. */
-static bool be_patient(const Tt *table, const Head *head, Wait *wait) {
+static bool wait_briefly(const Tt *table, const Head *head, Wait *wait) {
     uint64_t obstacle = head ? hash_pair((uint64_t)(head - table->heads) + 1, load(&head->words[1]))
                              : hash_pair(0, load(&table->splits));
     _Atomic uint64_t *stuck = (_Atomic uint64_t *)&table->stuck[obstacle % STUCK_SLOTS];
@@ -156,27 +152,27 @@ static bool be_patient(const Tt *table, const Head *head, Wait *wait) {
     return true;
 }
 
-Fact tt_get(const Tt *table, const TtKey *label, uint64_t hash) {
+Fact tt_get(const Tt *table, const TtKey *tt_key, uint64_t hash) {
     for (Wait wait = {0};;) {
         uint64_t phase = atomic_load_explicit(&table->phase, memory_order_acquire);
         size_t bucket = bucket_of(table, hash, phase);
         const Head *head = &table->heads[bucket];
         uint64_t high = atomic_load_explicit(&head->words[1], memory_order_acquire);
         unsigned ways = match(load(&head->words[0]), high, tag_of(hash));
-        const Entry *entry = find(entries_of(table, bucket), ways, label);
+        const Entry *entry = find(entries_of(table, bucket), ways, tt_key);
         uint64_t fact = entry ? load(&entry->fact) : 0;
         atomic_thread_fence(memory_order_acquire);
         if (!(phase & 1) && !(high & VERSION_STEP) && high == load(&head->words[1]) &&
             phase == load(&table->phase))
             return unpack(fact);
-        if (!be_patient(table, phase & 1 ? NULL : head, &wait))
+        if (!wait_briefly(table, phase & 1 ? NULL : head, &wait))
             return (Fact){0};
     }
 }
 
 static bool lock(const Tt *table, Head *head) {
     for (Wait wait = {0}; atomic_fetch_or(&head->words[1], VERSION_STEP) & VERSION_STEP;) {
-        if (!be_patient(table, head, &wait))
+        if (!wait_briefly(table, head, &wait))
             return false;
     }
     atomic_thread_fence(memory_order_release);
@@ -197,12 +193,12 @@ static unsigned ways_tagged(const Head *head, uint64_t tag) {
     return match(load(&head->words[0]), load(&head->words[1]), tag);
 }
 
-static void put(Tt *table, size_t bucket, unsigned way, const TtKey *label, uint64_t fact) {
+static void put(Tt *table, size_t bucket, unsigned way, const TtKey *tt_key, uint64_t fact) {
     Entry *entry = entries_of(table, bucket) + way;
     for (size_t i = 0; i < TT_KEY_SIZE / 8; i++)
-        store(&entry->label[i], label->words[i]);
+        store(&entry->tt_key[i], tt_key->words[i]);
     store(&entry->fact, fact);
-    set_tag(&table->heads[bucket], way, tag_of(tt_key_hash(label)));
+    set_tag(&table->heads[bucket], way, tag_of(tt_key_hash(tt_key)));
 }
 
 /* A bucket that cannot be locked stays as it is. What should have moved from it is never found
@@ -216,10 +212,10 @@ static void split_bucket(Tt *table, size_t bucket, size_t twin, uint64_t phase) 
         if (free_ways >> way & 1)
             continue;
         const Entry *entry = entries_of(table, bucket) + way;
-        TtKey label = tt_key_in(entry);
-        size_t home = bucket_of(table, tt_key_hash(&label), phase);
+        TtKey tt_key = tt_key_in(entry);
+        size_t home = bucket_of(table, tt_key_hash(&tt_key), phase);
         if (home == twin)
-            put(table, twin, moved++, &label, load(&entry->fact));
+            put(table, twin, moved++, &tt_key, load(&entry->fact));
         if (home != bucket)
             set_tag(head, way, 0);
     }
@@ -268,7 +264,7 @@ static bool lock_bucket(Tt *table, uint64_t hash, uint64_t *phase, size_t *bucke
     for (Wait wait = {0};;) {
         *phase = atomic_load(&table->phase);
         if (*phase & 1) {
-            if (!be_patient(table, NULL, &wait))
+            if (!wait_briefly(table, NULL, &wait))
                 return false;
             continue;
         }
@@ -281,24 +277,24 @@ static bool lock_bucket(Tt *table, uint64_t hash, uint64_t *phase, size_t *bucke
     }
 }
 
-static FactMerge update(Tt *table, const TtKey *label, uint64_t hash, Fact *fact, bool merge) {
+static FactMerge update(Tt *table, const TtKey *tt_key, uint64_t hash, Fact *fact, bool merge) {
     uint64_t phase;
     size_t bucket;
     if (!lock_bucket(table, hash, &phase, &bucket))
         return FACT_GREW;
     Head *head = &table->heads[bucket];
     Entry *entries = entries_of(table, bucket);
-    Entry *entry = find(entries, ways_tagged(head, tag_of(hash)), label);
+    Entry *entry = find(entries, ways_tagged(head, tag_of(hash)), tt_key);
     Fact known = entry && merge ? unpack(load(&entry->fact)) : (Fact){0};
     FactMerge merged = fact_merge(&known, *fact);
     unsigned free_ways = ways_tagged(head, 0);
     if (entry) {
         store(&entry->fact, pack(known));
     } else if (free_ways) {
-        put(table, bucket, (unsigned)__builtin_ctz(free_ways), label, pack(known));
+        put(table, bucket, (unsigned)__builtin_ctz(free_ways), tt_key, pack(known));
         atomic_fetch_add_explicit(&table->count, 1, memory_order_relaxed);
     } else {
-        put(table, bucket, cheapest(entries, hash), label, pack(known));
+        put(table, bucket, cheapest(entries, hash), tt_key, pack(known));
     }
     unlock(head);
     grow_if_due(table, phase);
@@ -306,10 +302,24 @@ static FactMerge update(Tt *table, const TtKey *label, uint64_t hash, Fact *fact
     return merged;
 }
 
-FactMerge tt_merge(Tt *table, const TtKey *label, uint64_t hash, Fact *fact) {
-    return update(table, label, hash, fact, true);
+FactMerge tt_merge(Tt *table, const TtKey *tt_key, uint64_t hash, Fact *fact) {
+    return update(table, tt_key, hash, fact, true);
 }
 
-void tt_replace(Tt *table, const TtKey *label, uint64_t hash, Fact fact) {
-    (void)update(table, label, hash, &fact, false);
+void tt_replace(Tt *table, const TtKey *tt_key, uint64_t hash, Fact fact) {
+    (void)update(table, tt_key, hash, &fact, false);
+}
+
+void tt_set_claim(Tt *table, const TtKey *tt_key, Fact claim) {
+    TtKey marked = tt_key_marked(*tt_key, TT_KEY_CLAIM);
+    if (!load(&table->has_claims))
+        store(&table->has_claims, 1);
+    tt_replace(table, &marked, tt_key_hash(&marked), claim);
+}
+
+Fact tt_claim(const Tt *table, const TtKey *tt_key) {
+    if (!load(&table->has_claims))
+        return (Fact){0};
+    TtKey marked = tt_key_marked(*tt_key, TT_KEY_CLAIM);
+    return tt_get(table, &marked, tt_key_hash(&marked));
 }

@@ -1,13 +1,11 @@
-/* Labels: keys at a fixed size, under which the search reads and writes the table of facts. */
+/* Keys at the fixed size under which the transposition table holds them. */
 #ifndef SPROUTS_SEARCH_TT_TT_KEY_H
 #define SPROUTS_SEARCH_TT_TT_KEY_H
 
 #include "base/hash.h"
-#include "game/position/fact.h"
 #include "game/position/key.h"
-#include "search/tt/tt.h"
 
-enum { TT_KEY_SIZE = 24, TT_KEY_DIGEST = 0x7F, TT_KEY_SHADOW = 0x80 };
+enum { TT_KEY_SIZE = 24, TT_KEY_DIGEST = 0x7F, TT_KEY_SHADOW = 0x80, TT_KEY_CLAIM = 0x40 };
 
 /* A key at a fixed size. Nearly all keys fit whole:
  *
@@ -24,10 +22,10 @@ TtKey tt_key_of(Key key);
 static inline TtKey tt_key_of_padded(Key key) {
     if (key.size >= TT_KEY_SIZE)
         return tt_key_of(key);
-    TtKey label;
-    memcpy(label.words, key.bytes, TT_KEY_SIZE);
-    label.words[2] |= (TtKey){.bytes[TT_KEY_SIZE - 1] = 1}.words[2] * key.size;
-    return label;
+    TtKey tt_key;
+    memcpy(tt_key.words, key.bytes, TT_KEY_SIZE);
+    tt_key.words[2] |= (TtKey){.bytes[TT_KEY_SIZE - 1] = 1}.words[2] * key.size;
+    return tt_key;
 }
 
 static inline bool tt_key_equal(const TtKey *a, const TtKey *b) {
@@ -35,18 +33,15 @@ static inline bool tt_key_equal(const TtKey *a, const TtKey *b) {
              (a->words[2] ^ b->words[2]));
 }
 
-static inline uint64_t tt_key_hash(const TtKey *label) {
-    return hash_mix(hash_mix(label->words[0]) + hash_pair(label->words[1], label->words[2]) * 5);
+static inline uint64_t tt_key_hash(const TtKey *tt_key) {
+    return hash_mix(hash_mix(tt_key->words[0]) + hash_pair(tt_key->words[1], tt_key->words[2]) * 5);
 }
 
-void tt_prefetch(const Tt *table, uint64_t hash);
-Fact tt_get(const Tt *table, const TtKey *label, uint64_t hash);
-
-/* Merges `fact` with what the table holds, and leaves the result in both. On a contradiction the
- * table keeps its own, and `fact` becomes that. */
-FactMerge tt_merge(Tt *table, const TtKey *label, uint64_t hash, Fact *fact);
-
-/* Sets an entry that is a guess and no fact, under a label marked TT_KEY_SHADOW. */
-void tt_replace(Tt *table, const TtKey *label, uint64_t hash, Fact fact);
+/* Where a guess about a key is kept: `mark` is TT_KEY_SHADOW or TT_KEY_CLAIM. No key's own last
+ * byte has that form, so a guess is never read as a fact. */
+static inline TtKey tt_key_marked(TtKey tt_key, uint8_t mark) {
+    tt_key.bytes[TT_KEY_SIZE - 1] ^= mark;
+    return tt_key;
+}
 
 #endif

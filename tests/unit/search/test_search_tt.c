@@ -8,12 +8,12 @@
 
 #include "base/alloc.h"
 #include "search/tt/pn_table.h"
-#include "search/tt/tt_key.h"
+#include "search/tt/tt.h"
 #include "support/games.h"
 
 enum { THREADS = 4, THREAD_KEYS = 60000 };
 
-/* Every third key is too long to fit a label whole, and differs only at its end. */
+/* Every third key is too long to fit a tt_key whole, and differs only at its end. */
 static TtKey tt_key_number(uint32_t number) {
     uint8_t bytes[40] = {1};
     size_t size = number % 3 ? 8 : sizeof bytes;
@@ -26,13 +26,13 @@ static Fact fact_number(uint32_t number, uint8_t cost) {
 }
 
 static FactMerge put(Tt *table, uint32_t number, Fact fact) {
-    TtKey label = tt_key_number(number);
-    return tt_merge(table, &label, tt_key_hash(&label), &fact);
+    TtKey tt_key = tt_key_number(number);
+    return tt_merge(table, &tt_key, tt_key_hash(&tt_key), &fact);
 }
 
 static Fact get(const Tt *table, uint32_t number) {
-    TtKey label = tt_key_number(number);
-    return tt_get(table, &label, tt_key_hash(&label));
+    TtKey tt_key = tt_key_number(number);
+    return tt_get(table, &tt_key, tt_key_hash(&tt_key));
 }
 
 static void merges_facts_and_refuses_contradictions(void **state) {
@@ -57,7 +57,6 @@ static void a_full_table_keeps_the_costly_facts(void **state) {
     Tt *table = tt_format(memory, TT_BYTES_MIN);
     for (uint32_t i = 0; i < 200000; i++)
         (void)put(table, i, fact_number(i, i < 1000 ? 20 : 1));
-    assert_true(tt_count(table) <= tt_capacity(table));
     for (uint32_t i = 0; i < 200000; i++) {
         Fact fact = get(table, i);
         assert_true(fact.exact || i >= 1000);

@@ -8,31 +8,33 @@
 /* Nearly sure of the nimber 6. */
 static const Estimate HIGH = {.chance = {9, 9, 9, 9, 9, 9, 65000, 9}, .size = 5000};
 
-static void a_limit_is_reached_just_where_its_reverse_says(void **state) {
+static void a_threshold_is_reached_just_where_the_inverse_says(void **state) {
     (void)state;
     const Rules RULES[] = {RULES_NORMAL, RULES_MISERE};
     for (unsigned trial = 0; trial < 2 * 40; trial++) {
-        PnBackup backup = pn_backup_of(RULES[trial % 2], &HIGH, (Fact){0}, trial % 7);
+        SearchParams params = params_default(RULES[trial % 2]);
+        PnBackup backup = pn_backup_of(&params, &HIGH, (Fact){0}, trial % 7);
         float work = (float)(trial * trial);
         ChildTotals totals = {{1e4F * (float)(1 + trial), 3e6F + 1e5F * work}, work / 2};
         ProofNumbers now = pn_backup(&backup, totals, work);
-        ProofNumbers limit = {2 * now.win, 3 * now.loss};
-        ProofNumbers room = pn_backup_thresholds(&backup, limit, totals, work);
+        ProofNumbers threshold = {2 * now.win, 3 * now.loss};
+        ProofNumbers room = pn_backup_thresholds(&backup, threshold, totals, work);
         assert_true(room.win > totals.proof.win && room.loss > totals.proof.loss);
         for (unsigned step = 9; step <= 10; step++) {
             ChildTotals winning = totals;
             ChildTotals losing = totals;
             winning.proof.win = room.win * ((float)step / 10);
             losing.proof.loss = room.loss * ((float)step / 10);
-            assert_int_equal(pn_backup(&backup, winning, work).win >= limit.win, step == 10);
-            assert_int_equal(pn_backup(&backup, losing, work).loss >= limit.loss, step == 10);
+            assert_int_equal(pn_backup(&backup, winning, work).win >= threshold.win, step == 10);
+            assert_int_equal(pn_backup(&backup, losing, work).loss >= threshold.loss, step == 10);
         }
     }
 }
 
 static void work_in_open_children_counts_for_more_than_work_that_is_done(void **state) {
     (void)state;
-    PnBackup backup = pn_backup_of(RULES_NORMAL, &HIGH, (Fact){0}, 6);
+    SearchParams params = params_default(RULES_NORMAL);
+    PnBackup backup = pn_backup_of(&params, &HIGH, (Fact){0}, 6);
     ProofNumbers children = {1e7F, 1e8F};
     float fresh = pn_backup(&backup, (ChildTotals){children, 0}, 0).loss;
     float done = pn_backup(&backup, (ChildTotals){children, 0}, 1000).loss;
@@ -42,7 +44,8 @@ static void work_in_open_children_counts_for_more_than_work_that_is_done(void **
 
 static void open_numbers_stay_open(void **state) {
     (void)state;
-    PnBackup backup = pn_backup_of(RULES_NORMAL, &HIGH, (Fact){0}, 0);
+    SearchParams params = params_default(RULES_NORMAL);
+    PnBackup backup = pn_backup_of(&params, &HIGH, (Fact){0}, 0);
     ChildTotals vast = {{PN_INFINITY, 100 * PN_INFINITY}, 1e15F};
     ProofNumbers low = pn_backup(&backup, (ChildTotals){{0, 0}, 0}, 0);
     ProofNumbers high = pn_backup(&backup, vast, 1e15F);
@@ -58,12 +61,13 @@ static void a_smaller_land_is_tried_at_its_lowest_open_heap(void **state) {
     PnTable numbers = pn_table_create(NULL, 1 << 20);
     Component parts[2] = {{.hash = 1, .estimate = HIGH, .fact.excluded = 0x0B},
                           {.hash = 2, .estimate = HIGH}};
-    ChildEntry branch = {.parts = parts, .count = 2};
-    assert_int_equal(child_update(&branch, &numbers), OUTCOME_UNKNOWN);
+    ChildEntry child = {.components = parts, .count = 2};
+    SearchParams params = params_default(RULES_NORMAL);
+    assert_int_equal(child_update(&child, &numbers, &params), OUTCOME_UNKNOWN);
     assert_int_equal(estimate_likeliest(&HIGH, parts[0].fact), 6);
-    assert_int_equal(branch.next, 0);
-    assert_int_equal(branch.next_heap, 2);
-    assert_true(branch.lower && !branch.last);
+    assert_int_equal(child.next, 0);
+    assert_int_equal(child.next_heap, 2);
+    assert_true(child.lower && !child.last);
     pn_table_destroy(&numbers);
 }
 
@@ -86,7 +90,7 @@ static void a_plan_seeks_a_nimber_from_heap_0_upwards(void **state) {
     position_free(&position);
 }
 
-static void a_plan_gives_up_a_costly_rung_but_not_a_shadow(void **state) {
+static void a_plan_gives_up_a_costly_step_but_not_a_shadow(void **state) {
     (void)state;
     Position position = position_start(30);
     Search *search = search_create(&(SearchSetup){.memory = SEARCH_MEMORY_MIN});
@@ -108,12 +112,12 @@ static void a_plan_gives_up_a_costly_rung_but_not_a_shadow(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_limit_is_reached_just_where_its_reverse_says),
+        cmocka_unit_test(a_threshold_is_reached_just_where_the_inverse_says),
         cmocka_unit_test(work_in_open_children_counts_for_more_than_work_that_is_done),
         cmocka_unit_test(open_numbers_stay_open),
         cmocka_unit_test(a_smaller_land_is_tried_at_its_lowest_open_heap),
         cmocka_unit_test(a_plan_seeks_a_nimber_from_heap_0_upwards),
-        cmocka_unit_test(a_plan_gives_up_a_costly_rung_but_not_a_shadow),
+        cmocka_unit_test(a_plan_gives_up_a_costly_step_but_not_a_shadow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

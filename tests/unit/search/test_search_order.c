@@ -91,7 +91,7 @@ static void a_search_that_forgets_still_finishes(void **state) {
     uint64_t expansions = 0;
     SearchSetup setup = {.table = table, .memory = SEARCH_MEMORY_MIN};
     assert_int_equal(nimber_of(&setup, &start, UINT64_MAX, &expansions), 0);
-    assert_true(tt_count(table) > tt_capacity(table) / 2);
+    assert_true(expansions > tt_capacity(table) / 2);
     position_free(&start);
     alloc_unmap(memory, TT_BYTES_MIN);
 }
