@@ -13,9 +13,9 @@
 
 #include "base/alloc.h"
 #include "cli/stdio_forward.h"
+#include "cluster/cluster.h"
 #include "cluster/net/handshake.h"
 #include "cluster/net/stop.h"
-#include "cluster/worker.h"
 
 enum { NOT_FOUND = 127, READ_SIZE = 1 << 16, WEIGHTS_SIZE_MAX = 256 << 20 };
 
@@ -52,7 +52,7 @@ void launch_begin(void) {
         return;
     }
     Error error;
-    if (!worker_serve(&error)) {
+    if (!cluster_serve(&error)) {
         (void)fprintf(stderr, "sprouts: %s\n", error.message);
         _exit(STATUS_FAILURE);
     }
@@ -80,11 +80,15 @@ bool launch_needed(unsigned jobs) {
     return jobs && !transport_launched();
 }
 
+bool launch_has_workers(void) {
+    return transport_has_peers();
+}
+
 bool launch_is_child(void) {
     return transport_launched() && stdio_forward_is_offered();
 }
 
-static bool read_whole(const char *path, size_t limit, Packer *contents) {
+static bool read_whole(const char *path, size_t limit, Buffer *contents) {
     FILE *file = fopen(path, "rbe");
     if (!file)
         return false;
@@ -103,20 +107,21 @@ static bool read_whole(const char *path, size_t limit, Packer *contents) {
 bool launch_setup(const Options *options, EngineSetup *setup, Error *error) {
     *setup = (EngineSetup){.rules = options->rules,
                            .memory = options->memory,
-                           .budget = options->budget,
                            .preload = options->preload,
-                           .keep_cost = options->keep_cost,
-                           .time_limit = options->time_limit,
-                           .link_timeout = options->link_timeout};
-    if (!engine_check(setup, options->jobs || transport_has_peers(), error))
+                           .keep_cost = options->keep_cost};
+    if (options->memory &&
+        !memory_check(options->memory, options->jobs || launch_has_workers(), error))
         return false;
     if (!options->weights)
         return true;
-    Packer weights = {0};
+    Buffer weights = {0};
     bool ok = read_whole(options->weights, WEIGHTS_SIZE_MAX, &weights) ||
               error_set(error, STATUS_USAGE, "%s", strerror(errno));
     setup->weights = (Bytes){weights.bytes, weights.size};
-    if (ok && engine_check(setup, false, error))
+    Weights *loaded = ok ? weights_load(weights.bytes, weights.size, error) : NULL;
+    ok = loaded;
+    free(loaded);
+    if (ok)
         return true;
     launch_setup_free(setup);
     return error_prefix(error, "%s: ", options->weights);
@@ -129,7 +134,7 @@ void launch_setup_free(EngineSetup *setup) {
 
 /* In the forked process. A session of its own keeps Ctrl-C from mpirun, which would kill the ranks
  * within a second. */
-static _Noreturn void become_mpirun(unsigned jobs, const Packer *command_line, pid_t parent) {
+static _Noreturn void become_mpirun(unsigned jobs, const Buffer *command_line, pid_t parent) {
     char program[PATH_MAX] = "";
     char ranks[16];
     (void)snprintf(ranks, sizeof ranks, "%u", jobs + 1);
@@ -189,7 +194,7 @@ static int make_input(const char *text) {
 }
 
 bool launch_run(unsigned jobs, const char *input, Status *status, Error *error) {
-    Packer command_line = {0};
+    Buffer command_line = {0};
     StdioForward forward = {.listener = -1, .input = make_input(input ? input : "")};
     pid_t parent = getpid();
     pid_t mpirun = -1;

@@ -22,11 +22,14 @@ bool launch_needed(unsigned jobs);
  * output and error, and reads `input`, which may be NULL, as its standard input. */
 bool launch_run(unsigned jobs, const char *input, Status *status, Error *error);
 
+/* Whether a launcher has started other ranks beside this one. */
+bool launch_has_workers(void);
+
 /* Whether this process is the rank 0 that launch_run() started. */
 bool launch_is_child(void);
 
-/* Fills in and checks what the options say of a cluster: rules, memory, weights and times. On
- * success, launch_setup_free() releases the weights once the cluster is gone. */
+/* Fills in and checks what the options say of an engine: rules, memory and weights. On
+ * success, launch_setup_free() releases the weights once the engine is gone. */
 bool launch_setup(const Options *options, EngineSetup *setup, Error *error);
 void launch_setup_free(EngineSetup *setup);
 

@@ -1,4 +1,4 @@
-#include "cluster/worker.h"
+#include "cluster/cluster.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -30,19 +30,23 @@ typedef struct {
     uint64_t job_start; /* the search's expansions when the running job began */
     bool running, share, quit, failed;
     KeepThreshold floor;
-    Packer facts, notes, result;
+    Buffer facts, notes, result;
     size_t results; /* not yet flushed */
     double flushed, heard, idle_seconds;
+    bool expects_beats; /* from the master */
+    /* The search's thread holds the lock except while it is inside the search. */
+    pthread_mutex_t lock;
+    sem_t leaving;
 } Worker;
 
 static void send(Worker *worker, MessageKind kind, const void *body, size_t size) {
     router_send(worker->team.router, kind, worker->rank, body, size);
 }
 
-static void send_packed(Worker *worker, MessageKind kind, Packer *packer) {
-    if (packer->size)
-        send(worker, kind, packer->bytes, packer->size);
-    packer->size = 0;
+static void send_packed(Worker *worker, MessageKind kind, Buffer *buffer) {
+    if (buffer->size)
+        send(worker, kind, buffer->bytes, buffer->size);
+    buffer->size = 0;
 }
 
 static void fail(Worker *worker, const Error *error) {
@@ -52,7 +56,7 @@ static void fail(Worker *worker, const Error *error) {
 }
 
 static void send_news(Worker *worker) {
-    send_packed(worker, MESSAGE_NOTES, &worker->notes);
+    send_packed(worker, MESSAGE_JOURNAL, &worker->notes);
     send_packed(worker, MESSAGE_FACTS, &worker->facts);
     Heartbeat beat = {search_expansions(worker->search), worker->idle_seconds,
                       (uint64_t)stop_signal()};
@@ -81,12 +85,15 @@ static void flush_if_due(Worker *worker) {
 static void learned(void *context, Key key, Fact fact) {
     Worker *worker = context;
     bool kept = threshold_keeps(worker->floor, fact);
-    if (!kept && !worker->floor.notes)
+    if (!kept && !worker->floor.journal)
         return;
-    Packer *packer = kept ? &worker->facts : &worker->notes;
-    wire_put_fact(packer, key, fact);
-    if (packer->size >= FACTS_BATCH_SIZE)
-        send_packed(worker, kept ? MESSAGE_FACTS : MESSAGE_NOTES, packer);
+    Buffer *buffer = kept ? &worker->facts : &worker->notes;
+    wire_put_fact(buffer, key, fact);
+    if (buffer->size < FACTS_BATCH_SIZE)
+        return;
+    pthread_mutex_lock(&worker->lock);
+    send_packed(worker, kept ? MESSAGE_FACTS : MESSAGE_JOURNAL, buffer);
+    pthread_mutex_unlock(&worker->lock);
 }
 
 /* Takes a job off the queue, and sends what is in `worker->result` as its result. */
@@ -103,11 +110,11 @@ static void finish(Worker *worker, size_t place) {
 
 static void give_back(Worker *worker, size_t place) {
     JobResult result = {.slot = worker->queue[place].job.slot, .ending = ENDED_UNSTARTED};
-    wire_put(&worker->result, &result, sizeof result);
+    buffer_add(&worker->result, &result, sizeof result);
     finish(worker, place);
 }
 
-static void enqueue(Worker *worker, Unpacker body) {
+static void enqueue(Worker *worker, Bytes body) {
     Queued *queued = &worker->queue[worker->queued++];
     *queued = (Queued){0};
     wire_get(&body, &queued->job, sizeof queued->job);
@@ -115,7 +122,7 @@ static void enqueue(Worker *worker, Unpacker body) {
     queued->key_size = body.size;
 }
 
-static void cancel(Worker *worker, Unpacker body) {
+static void cancel(Worker *worker, Bytes body) {
     uint32_t serial;
     wire_get(&body, &serial, sizeof serial);
     for (size_t place = 0; place < worker->queued; place++) {
@@ -138,7 +145,7 @@ static void share(Worker *worker) {
     flush(worker);
 }
 
-static void add_facts(Worker *worker, Unpacker body) {
+static void add_facts(Worker *worker, Bytes body) {
     Key key;
     Fact fact;
     Error error;
@@ -178,8 +185,13 @@ static void read_mail(Worker *worker) {
         case MESSAGE_REPORT:
             send_frontier(worker);
             break;
+        case MESSAGE_BEAT:
+        case MESSAGE_PAUSE:
+            worker->expects_beats = record.kind == MESSAGE_BEAT;
+            break;
         case MESSAGE_QUIT:
             worker->quit = true;
+            worker->expects_beats = false;
             break;
         default:
             break;
@@ -193,8 +205,10 @@ static bool must_pause(const Worker *worker) {
 
 static bool poll(void *context) {
     Worker *worker = context;
+    pthread_mutex_lock(&worker->lock);
     read_mail(worker);
     flush_if_due(worker);
+    pthread_mutex_unlock(&worker->lock);
     /* An expansion that was stopped half way would only be begun again. */
     if (worker->share)
         search_lower_deadline(worker->search, worker->job_start + worker->queue[0].job.split_after);
@@ -222,6 +236,7 @@ static bool run_job(Worker *worker, Error *error) {
     worker->floor = queued->job.floor;
     worker->job_start = search_expansions(search);
     worker->running = true;
+    pthread_mutex_unlock(&worker->lock);
     bool ok = search_job(worker, couple, &result.proof, error);
     result.fact = search_fact(search, couple.key);
     if (ok && worker->share && !queued->cancelled && !must_pause(worker) &&
@@ -233,8 +248,9 @@ static bool run_job(Worker *worker, Error *error) {
             result.prior = search_prior(search, couple);
         }
     }
+    pthread_mutex_lock(&worker->lock);
     result.expansions = (uint32_t)(search_expansions(search) - worker->job_start);
-    wire_put(&worker->result, &result, sizeof result);
+    buffer_add(&worker->result, &result, sizeof result);
     children_pack(&children, &worker->result);
     children_free(&children);
     bool urgent = worker->share || result.fact.exact;
@@ -247,12 +263,12 @@ static bool run_job(Worker *worker, Error *error) {
 
 static bool master_lives(const Worker *worker, Error *error) {
     const Handshake *team = &worker->team;
-    double timeout = team->settings.link_timeout;
+    double timeout = 2 * team->settings.link_timeout; /* the master is to notice first */
     if (host_relay(team->host) != worker->rank)
         return host_relay_lives(team->host) ||
                error_set(error, STATUS_FAILURE, "rank %u has lost rank %u", worker->rank,
                          host_relay(team->host));
-    return timeout == 0 || clock_now() - worker->heard < timeout ||
+    return !worker->expects_beats || clock_now() - worker->heard < timeout ||
            error_set(error, STATUS_FAILURE, "rank %u has heard nothing from rank 0 for %g s",
                      worker->rank, timeout);
 }
@@ -286,6 +302,37 @@ static bool work(Worker *worker, Error *error) {
     return true;
 }
 
+/* One expansion of a large land may outlast the link timeout, so a thread answers for the worker
+ * meanwhile. A process that is frozen or cut off still goes silent. */
+static void *report_busy(void *context) {
+    Worker *worker = context;
+    while (!stop_wait(&worker->leaving, BEAT_SECONDS)) {
+        if (pthread_mutex_trylock(&worker->lock) != 0)
+            continue;
+        if (clock_now() - worker->flushed >= 2 * BEAT_SECONDS) {
+            send(worker, MESSAGE_BUSY, NULL, 0);
+            router_flush(worker->team.router);
+            transport_tend(worker->team.transport);
+        }
+        pthread_mutex_unlock(&worker->lock);
+    }
+    return NULL;
+}
+
+static bool work_and_report(Worker *worker, Error *error) {
+    pthread_t thread;
+    pthread_mutex_init(&worker->lock, NULL);
+    pthread_mutex_lock(&worker->lock);
+    (void)sem_init(&worker->leaving, 0, 0);
+    bool reports = pthread_create(&thread, NULL, report_busy, worker) == 0;
+    bool ok = work(worker, error);
+    (void)sem_post(&worker->leaving);
+    if (reports)
+        (void)pthread_join(thread, NULL);
+    pthread_mutex_unlock(&worker->lock);
+    return ok;
+}
+
 static bool serve(Worker *worker, Error *error) {
     const Handshake *team = &worker->team;
     Weights *weights = NULL;
@@ -304,7 +351,7 @@ static bool serve(Worker *worker, Error *error) {
                          .context = worker};
     host_attach_tables(team->host, &setup);
     worker->search = search_create(&setup);
-    bool ok = work(worker, error);
+    bool ok = work_and_report(worker, error);
     for (size_t place = 0; place < worker->queued; place++)
         free(worker->queue[place].key);
     free(worker->facts.bytes);
@@ -315,7 +362,7 @@ static bool serve(Worker *worker, Error *error) {
     return ok;
 }
 
-bool worker_serve(Error *error) {
+bool cluster_serve(Error *error) {
     Worker worker = {0};
     bool ok =
         handshake_join(&worker.team, NULL, error) && (!worker.team.router || serve(&worker, error));

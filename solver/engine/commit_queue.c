@@ -38,15 +38,15 @@ void commit_queue_free(CommitQueue *commits) {
     pending_free(&commits->commit.facts);
 }
 
-KeepThreshold commit_queue_floor(const CommitQueue *commits) {
+KeepThreshold commit_queue_threshold(const CommitQueue *commits) {
     return (KeepThreshold){commits->load, (uint8_t)(commits->keep_cost + commits->load),
                            commits->store && !commits->overloaded};
 }
 
-static void put(CommitQueue *commits, Packer *packer, Key key, Fact fact) {
+static void put(CommitQueue *commits, Buffer *buffer, Key key, Fact fact) {
     commits->facts++;
     if (commits->store)
-        wire_put_fact(packer, key, fact);
+        wire_put_fact(buffer, key, fact);
 }
 
 void commit_queue_put(CommitQueue *commits, Key key, Fact fact) {
@@ -62,31 +62,32 @@ static bool takes_notes(const CommitQueue *commits) {
     return commits->store && commits->pending.notes.size < commits->memory.notes;
 }
 
-void commit_queue_note(CommitQueue *commits, Key key, Fact fact) {
+void commit_queue_journal(CommitQueue *commits, Key key, Fact fact) {
     if (takes_notes(commits))
         wire_put_fact(&commits->pending.notes, key, fact);
 }
 
-void commit_queue_note_packed(CommitQueue *commits, Unpacker facts) {
+void commit_queue_journal_packed(CommitQueue *commits, Bytes facts) {
     if (takes_notes(commits))
-        wire_put(&commits->pending.notes, facts.bytes, facts.size);
+        buffer_add(&commits->pending.notes, facts.bytes, facts.size);
 }
 
-bool commit_queue_due(const CommitQueue *commits) {
+bool commit_queue_due(const CommitQueue *commits, bool reader) {
     const Pending *pending = &commits->pending;
     if (!commits->store || pending->urgent.size + pending->kept.size >= commits->memory.queue)
         return commits->store;
     bool early = commits->commit.began == 0 || !takes_notes(commits);
-    return !commits->running &&
-           clock_now() - commits->committed >= (early ? FIRST_COMMIT_SECONDS : COMMIT_SECONDS);
+    double since = clock_now() - commits->committed;
+    return !commits->running && since >= (early ? FIRST_COMMIT_SECONDS : COMMIT_SECONDS) &&
+           (!reader || since >= 2 * commits->commit.seconds);
 }
 
-static void hand_over(const CommitQueue *commits, Packer *packer, FactTaker *take) {
+static void hand_over(const CommitQueue *commits, Buffer *buffer, FactTaker *take) {
     Key key;
     Fact fact;
-    for (Unpacker facts = wire_unpack(packer); wire_get_fact(&facts, &key, &fact);)
+    for (Bytes facts = buffer_bytes(buffer); wire_get_fact(&facts, &key, &fact);)
         take(commits->store, commits->rules, key, fact);
-    packer->size = 0;
+    buffer->size = 0;
 }
 
 static bool queue_facts(CommitQueue *commits, Error *error) {
@@ -118,14 +119,20 @@ static Bytes take_frontier(CommitQueue *commits) {
     return (Bytes){bytes, size};
 }
 
-static void *write_commit(void *context) {
+static bool write_commit(void *context, Error *error) {
+    CommitQueue *commits = context;
+    Bytes frontier = take_frontier(commits);
+    bool ok = queue_facts(commits, error) &&
+              store_commit(commits->store, &commits->commit.job, frontier, error);
+    free((void *)frontier.bytes);
+    return ok;
+}
+
+static void *run_commit(void *context) {
     CommitQueue *commits = context;
     struct Commit *commit = &commits->commit;
     double start = clock_thread_cpu();
-    Bytes frontier = take_frontier(commits);
-    commit->ok = queue_facts(commits, &commit->error) &&
-                 store_commit(commits->store, &commit->job, frontier, &commit->error);
-    free((void *)frontier.bytes);
+    commit->ok = alloc_guard(write_commit, commits, &commit->error);
     commit->seconds = clock_now() - commit->began;
     commit->cpu_seconds = clock_thread_cpu() - start;
     commit->done = true;
@@ -151,7 +158,7 @@ bool commit_queue_commit(CommitQueue *commits, CommitKind kind, const StoreJob *
                          const Search *frontier, Error *error) {
     if (!commit_queue_wait(commits, error))
         return false;
-    if (commits->sheds)
+    if (commits->sheds_load)
         adjust_load(commits);
     struct Commit *commit = &commits->commit;
     Pending empty = commit->facts;
@@ -164,9 +171,9 @@ bool commit_queue_commit(CommitQueue *commits, CommitKind kind, const StoreJob *
     commit->done = false;
     commits->running = true;
     commits->threaded = kind != COMMIT_SYNCHRONOUS &&
-                        pthread_create(&commits->thread, NULL, write_commit, commits) == 0;
+                        pthread_create(&commits->thread, NULL, run_commit, commits) == 0;
     if (!commits->threaded)
-        (void)write_commit(commits);
+        (void)run_commit(commits);
     return commit_queue_poll(commits, error);
 }
 

@@ -6,14 +6,25 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "cluster/net/protocol.h"
 #include "engine/memory.h"
+#include "engine/wire.h"
+#include "search/search.h"
 #include "store/store.h"
 
+/* Which facts are worth sending and storing: those of at least these costs. */
 typedef struct {
-    Packer urgent; /* stored by the next commit */
-    Packer kept;   /* stored by that or, in a large database, by a later one */
-    Packer notes;  /* for the journal alone */
+    uint8_t exact, excluded;
+    bool journal; /* whether the journal takes the rest */
+} KeepThreshold;
+
+static inline bool threshold_keeps(KeepThreshold threshold, Fact fact) {
+    return fact.cost >= (fact.exact ? threshold.exact : threshold.excluded);
+}
+
+typedef struct {
+    Buffer urgent; /* stored by the next commit */
+    Buffer kept;   /* stored by that or, in a large database, by a later one */
+    Buffer notes;  /* for the journal alone */
 } Pending;
 
 typedef enum {
@@ -27,7 +38,7 @@ typedef struct {
     Rules rules;
     CommitMemory memory;
     uint8_t keep_cost; /* the least cost of a "not k" fact that is kept, when the load is light */
-    bool sheds;        /* whether the floor may rise; a lone search can wait instead */
+    bool sheds_load;   /* whether the floor may rise; a lone search can wait instead */
     double committed;  /* when the last whole commit began; at first, when the run did */
     /* The rest is zeroed at first. */
     uint64_t facts;
@@ -55,18 +66,19 @@ typedef struct {
 void commit_queue_free(CommitQueue *commits);
 
 /* The floor rises while facts come faster than the disk and the network should take them. */
-KeepThreshold commit_queue_floor(const CommitQueue *commits);
+KeepThreshold commit_queue_threshold(const CommitQueue *commits);
 
 /* A fact that is to be stored, and one that must be by the next commit, whatever it cost. */
 void commit_queue_put(CommitQueue *commits, Key key, Fact fact);
 void commit_queue_put_urgent(CommitQueue *commits, Key key, Fact fact);
 
 /* Facts below the floor, one or packed. They are dropped if too many are waiting. */
-void commit_queue_note(CommitQueue *commits, Key key, Fact fact);
-void commit_queue_note_packed(CommitQueue *commits, Unpacker facts);
+void commit_queue_journal(CommitQueue *commits, Key key, Fact fact);
+void commit_queue_journal_packed(CommitQueue *commits, Bytes facts);
 
-/* Whether it is time to call commit_queue_commit(). */
-bool commit_queue_due(const CommitQueue *commits);
+/* Whether it is time to call commit_queue_commit(). For a `reader` of the store, slow commits leave
+ * half of the time free. */
+bool commit_queue_due(const CommitQueue *commits, bool reader);
 
 /* Starts a commit, after the one before. It may save the frontier of that search, if there is one,
  * and the last commit does. */

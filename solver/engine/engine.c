@@ -1,100 +1,55 @@
-#include <signal.h>
+/* An engine's life, its commits, and the poll that drives them. */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "cluster/net/stop.h"
 #include "engine/internal.h"
 
 enum { KEEP_COST_DEFAULT = 4 };
 
-#define LINK_TIMEOUT_DEFAULT 60.0
-#define TICK_SECONDS 0.1
-#define AWAIT_SECONDS 0.002
-/* After SIGTERM a launcher kills its ranks within a second or less. */
-#define HASTY_DRAIN_SECONDS 0.1
-#define DRAIN_SECONDS 10.0
-
 static void learned(void *context, Key key, Fact fact) {
     Engine *engine = context;
-    if (!threshold_keeps(commit_queue_floor(&engine->commits), fact)) {
-        commit_queue_note(&engine->commits, key, fact);
+    if (!threshold_keeps(commit_queue_threshold(&engine->commits), fact)) {
+        commit_queue_journal(&engine->commits, key, fact);
         return;
     }
     commit_queue_put(&engine->commits, key, fact);
-    if (engine->master)
-        master_share(engine->master, key, fact);
+    if (engine->backend->share)
+        engine->backend->share(engine->backend, key, fact);
 }
 
 static bool poll(void *context) {
-    return run_poll(context);
-}
-
-static bool meet_workers(Engine *engine, Error *error) {
-    const EngineSetup *setup = &engine->setup;
-    /* A caller that does not record has long work of its own between its calls. */
-    engine->team.settings = (Settings){.rules = setup->rules,
-                                       .memory = setup->memory,
-                                       .link_timeout = setup->record ? 2 * setup->link_timeout : 0,
-                                       .weights_size = setup->weights.size,
-                                       .work = true};
-    if (!handshake_join(&engine->team, setup->weights.bytes, error))
-        return false;
-    engine->plan = engine->team.plan;
-    return true;
-}
-
-bool engine_check(const EngineSetup *setup, bool workers, Error *error) {
-    if (setup->memory && !memory_check(setup->memory, workers, error))
-        return false;
-    if (!setup->weights.bytes)
-        return true;
-    Weights *weights = weights_load(setup->weights.bytes, setup->weights.size, error);
-    bool ok = weights;
-    free(weights);
-    return ok;
+    return engine_poll(context);
 }
 
 static bool start(Engine *engine, Error *error) {
     const EngineSetup *setup = &engine->setup;
-    bool workers = transport_has_peers();
-    if (!engine_check(setup, workers, error) || (workers && !meet_workers(engine, error)))
+    if (setup->weights.bytes &&
+        !(engine->weights = weights_load(setup->weights.bytes, setup->weights.size, error)))
         return false;
-    if (!workers)
-        engine->plan =
-            memory_plan(setup->memory ? setup->memory : memory_default(1, false), ROLE_ALONE);
-    if (setup->weights.bytes)
-        engine->weights = weights_load(setup->weights.bytes, setup->weights.size, error);
-    SearchSetup search = {.rules = setup->rules,
-                          .memory = engine->plan.search,
-                          .weights = engine->weights,
-                          .learned = learned,
-                          .poll = poll,
-                          .context = engine};
-    if (workers)
-        host_attach_tables(engine->team.host, &search);
-    engine->search = search_create(&search);
-    CommitQueue *commits = &engine->commits;
-    commits->store = setup->record ? setup->store : NULL;
-    commits->rules = setup->rules;
-    commits->memory = engine->plan.commit;
-    commits->keep_cost = fact_cost(setup->keep_cost ? setup->keep_cost : KEEP_COST_DEFAULT);
-    commits->sheds = workers;
-    commits->committed = engine->began;
-    if (workers)
-        engine->master = master_create(&engine->team, engine->search, commits, setup->link_timeout);
-    return true;
+    engine->commits.store = setup->record ? setup->store : NULL;
+    engine->commits.rules = setup->rules;
+    engine->commits.keep_cost = fact_cost(setup->keep_cost ? setup->keep_cost : KEEP_COST_DEFAULT);
+    engine->commits.committed = engine->began;
+    BackendSetup backend = {.search = {.rules = setup->rules,
+                                       .weights = engine->weights,
+                                       .learned = learned,
+                                       .poll = poll,
+                                       .context = engine},
+                            .memory = setup->memory,
+                            .commits = &engine->commits,
+                            .fetch = tables_fetch};
+    engine->search = engine->backend->start(engine->backend, &backend, error);
+    return engine->search;
 }
 
-Engine *engine_create(const EngineSetup *setup, Error *error) {
+Engine *engine_create(const EngineSetup *setup, Backend *backend, Error *error) {
     Engine *engine = alloc_zeroed(1, sizeof *engine);
     engine->setup = *setup;
-    if (setup->link_timeout == 0)
-        engine->setup.link_timeout = LINK_TIMEOUT_DEFAULT;
-    engine->began = engine->ticked = clock_now();
+    engine->backend = backend ? backend : local_backend_create();
+    engine->began = clock_now();
     (void)snprintf(engine->step, sizeof engine->step, "starting");
-    stop_catch_signals();
     if (start(engine, error))
         return engine;
     engine_destroy(engine);
@@ -104,134 +59,138 @@ Engine *engine_create(const EngineSetup *setup, Error *error) {
 void engine_destroy(Engine *engine) {
     if (!engine)
         return;
-    if (engine->master)
-        master_destroy(engine->master);
+    Error ignored;
+    (void)commit_queue_wait(&engine->commits, &ignored); /* it reads the search's frontier */
+    engine->backend->destroy(engine->backend);
     commit_queue_free(&engine->commits);
-    if (engine->search)
-        search_destroy(engine->search);
-    if (engine->team.transport)
-        handshake_leave(&engine->team);
+    pins_free(&engine->pins);
     free(engine->weights);
     free(engine);
 }
 
-bool run_fail(Engine *engine, const Error *failure) {
-    if (!engine->failed ||
-        (engine->failure.status == STATUS_STOPPED && failure->status != STATUS_STOPPED))
+static bool is_lasting(const Error *failure) {
+    return failure->status != STATUS_OK && failure->status != STATUS_STOPPED && !failure->too_large;
+}
+
+bool engine_fail(Engine *engine, const Error *failure) {
+    if (!engine_failed(engine) || (!is_lasting(&engine->failure) && is_lasting(failure)))
         engine->failure = *failure;
-    engine->failed = true;
     return false;
 }
 
-bool run_spread(Engine *engine, Key key, Fact fact) {
-    Error error;
-    if (fact_is_empty(fact))
-        return true;
-    if (!search_add_fact(engine->search, key, fact, &error))
-        return run_fail(engine, &error);
-    if (engine->master)
-        master_share(engine->master, key, fact);
-    return true;
+/* A long commit must not pass for a lost master. */
+static bool await_commit(Engine *engine, Error *error) {
+    Backend *backend = engine->backend;
+    Error ignored; /* the back end gives it again */
+    while (backend->serve && commit_queue_poll(&engine->commits, error) &&
+           engine->commits.running) {
+        (void)backend->serve(backend, &ignored);
+        clock_sleep(0.002);
+    }
+    return commit_queue_wait(&engine->commits, error);
 }
 
-static bool commit(Engine *engine, JobState state, CommitKind kind, Error *error) {
-    EngineReport report = engine_report(engine);
+bool engine_await_store(Engine *engine) {
+    Error error;
+    return engine->setup.store && !engine->store_failed &&
+           (await_commit(engine, &error) || engine_fail(engine, &error));
+}
+
+static bool begin_commit(Engine *engine, JobState state, CommitKind kind, Error *error) {
     StoreJob job = {.state = state,
                     .rules = engine->setup.rules,
-                    .workers = report.workers,
-                    .expansions = report.expansions,
+                    .workers = engine_report(engine).workers,
+                    .expansions = engine_expansions(engine),
                     .seconds = clock_now() - engine->began};
     if (engine->setup.targets)
         (void)snprintf(job.targets, sizeof job.targets, "%s", engine->setup.targets);
     (void)snprintf(job.step, sizeof job.step, "%s", state == JOB_FINISHED ? "" : engine->step);
     /* A finished run leaves the frontier of an earlier one, whose target may still be open. */
     bool frontier = engine->searched && state != JOB_FINISHED;
-    if (frontier && engine->master)
-        master_advise(engine->master);
-    return commit_queue_commit(&engine->commits, kind, &job, frontier ? engine->search : NULL,
+    return await_commit(engine, error) &&
+           commit_queue_commit(&engine->commits, kind, &job, frontier ? engine->search : NULL,
                                error);
 }
 
-static int signal_anywhere(const Engine *engine) {
-    return stop_signal() || !engine->master ? stop_signal() : master_signal(engine->master);
-}
-
-bool run_poll(Engine *engine) {
-    if (engine->failed)
+/* The preload and the caller get the store before the next commit does. Otherwise commits that take
+ * longer than their interval would leave no moment for either. */
+bool engine_poll(Engine *engine) {
+    if (engine_failed(engine))
         return false;
     Error error;
     CommitQueue *commits = &engine->commits;
-    if (!commit_queue_poll(commits, &error) ||
-        (commit_queue_due(commits) && !commit(engine, JOB_RUNNING, COMMIT_ROUTINE, &error)))
-        return run_fail(engine, &error);
-    if (!run_load_more(engine))
+    if (!commit_queue_poll(commits, &error))
+        return engine_fail(engine, &error);
+    bool due = commit_queue_due(commits, tables_preloading(engine));
+    if ((due && !engine_await_store(engine)) || !tables_continue_preload(engine))
         return false;
-    double now = clock_now();
-    if (engine->setup.tick && now - engine->ticked >= TICK_SECONDS) {
-        engine->ticked = now;
-        engine->setup.tick(engine->setup.context);
-    }
-    if (signal_anywhere(engine))
+    if (engine->setup.poll && !engine->setup.poll(engine->setup.context, &error))
+        return engine_fail(engine, &error);
+    if (engine->backend->interrupted) {
         error_set(&error, STATUS_STOPPED, "stopped by a signal");
-    else if (engine->setup.time_limit > 0 && now - engine->began >= engine->setup.time_limit)
-        error_set(&error, STATUS_STOPPED, "stopped at the time limit");
-    else
-        return true;
-    return run_fail(engine, &error);
-}
-
-bool run_keep_up(Engine *engine) {
-    Error error;
-    if (engine->master && !engine->failed && !master_poll(engine->master, &error))
-        return run_fail(engine, &error);
-    return run_poll(engine);
-}
-
-/* A long commit must not pass for a lost master. */
-static bool await_commit(Engine *engine, Error *error) {
-    Error ignored;
-    while (engine->master && commit_queue_poll(&engine->commits, error) &&
-           engine->commits.running && master_poll(engine->master, &ignored))
-        clock_sleep(AWAIT_SECONDS);
-    return commit_queue_wait(&engine->commits, error);
-}
-
-bool engine_finish(Engine *engine, JobState state, Error *error) {
-    bool records = engine->commits.store && !engine->store_failed;
-    if (engine->master) {
-        int number = signal_anywhere(engine);
-        bool hasty = number && number != SIGUSR1;
-        if (records && hasty && !commit(engine, state, COMMIT_SYNCHRONOUS, error))
-            return false;
-        Error ignored; /* what has arrived is committed all the same */
-        (void)master_drain(engine->master, hasty ? HASTY_DRAIN_SECONDS : DRAIN_SECONDS,
-                           records && state != JOB_FINISHED, &ignored);
+        return engine_fail(engine, &error);
     }
-    return !records || (commit(engine, state, COMMIT_LAST, error) && await_commit(engine, error));
+    return !due || begin_commit(engine, JOB_RUNNING, COMMIT_ROUTINE, &error) ||
+           engine_fail(engine, &error);
+}
+
+bool engine_serve(Engine *engine) {
+    Error error;
+    Backend *backend = engine->backend;
+    if (backend->serve && !engine_failed(engine) && !backend->serve(backend, &error))
+        return engine_fail(engine, &error);
+    return engine_poll(engine);
+}
+
+bool engine_end_call(Engine *engine, Error *error) {
+    Error later;
+    Backend *backend = engine->backend;
+    /* No job outlives a call, so that all its expansions are counted. */
+    if (backend->pause && !backend->terminating && !backend->pause(backend, false, &later))
+        engine_fail(engine, &later);
+    pins_free(&engine->pins);
+    if (!engine_failed(engine))
+        return true;
+    *error = engine->failure;
+    if (!is_lasting(error))
+        engine->failure = (Error){0};
+    return false;
+}
+
+bool engine_commit(Engine *engine, JobState state, Error *error) {
+    Backend *backend = engine->backend;
+    if (!engine->commits.store || engine->store_failed)
+        return true;
+    if (backend->terminating && !begin_commit(engine, state, COMMIT_SYNCHRONOUS, error))
+        return false;
+    Error ignored; /* what has arrived is committed all the same */
+    if (backend->pause)
+        (void)backend->pause(backend, state != JOB_FINISHED, &ignored);
+    bool ok = begin_commit(engine, state, COMMIT_LAST, error) && await_commit(engine, error);
+    if (backend->pause)
+        (void)backend->pause(backend, false, &ignored);
+    return ok;
 }
 
 Search *engine_search(Engine *engine) {
     return engine->search;
 }
 
-EngineReport engine_report(Engine *engine) {
-    EngineReport report = {.step = engine->loading ? "loading facts" : engine->step,
-                           .hosts = 1,
-                           .expansions = search_expansions(engine->search),
-                           .facts = engine->commits.facts,
-                           .commit_seconds = engine->commits.cpu_seconds,
-                           .commit_age = clock_now() - engine->commits.committed,
-                           .children = engine->children,
-                           .open = engine->open,
-                           .proof = engine->proof};
-    if (engine->master) {
-        master_report(engine->master, &report);
-        report.expansions += master_expansions(engine->master);
-    }
-    return report;
-}
-
 Store *engine_idle_store(Engine *engine) {
     bool unfit = engine->commits.running || engine->commits.failed || engine->store_failed;
     return unfit ? NULL : engine->setup.store;
+}
+
+const EngineTarget *engine_target(const Engine *engine) {
+    return engine->target;
+}
+
+EngineReport engine_report(Engine *engine) {
+    EngineReport report = {.step = engine->loading ? "loading facts" : engine->step,
+                           .expansions = engine_expansions(engine),
+                           .facts = engine->commits.facts,
+                           .commit_seconds = engine->commits.cpu_seconds,
+                           .commit_age = clock_now() - engine->commits.committed};
+    engine->backend->report(engine->backend, &report);
+    return report;
 }

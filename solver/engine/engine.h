@@ -1,76 +1,132 @@
-/* Proves couples and targets on rank 0, with the launcher's other ranks as workers, or in this
- * process if it has none. A process makes at most one Engine. See docs/cluster.md. */
+/* The engine proves targets and keeps what it learns in a database. It searches in this process,
+ * or on the workers of a back end (backend.h). It prints nothing, catches no signal and has no
+ * global state: a process may have any number, each used by one thread at a time.
+ *
+ * A call that searches ends early if the setup's poll says so, or if a position is too large
+ * (`error->too_large`); the engine stays usable. After any other error, every call fails again. */
 #ifndef SPROUTS_ENGINE_ENGINE_H
 #define SPROUTS_ENGINE_ENGINE_H
 
 #include "search/search.h"
 #include "store/store.h"
 
-/* What a run has done so far. Its pointers are valid until the cluster's next call. */
-typedef struct {
-    const char *step; /* such as "29 spots" */
-    unsigned workers, busy, hosts;
-    uint64_t expansions;
-    const uint64_t *expansions_by_worker;
-    uint64_t jobs, bytes;  /* handed out; sent and received by the master */
-    uint64_t facts;        /* kept by this run */
-    double idle_seconds;   /* summed over the workers */
-    double work_seconds;   /* of CPU time, in which the master read mail and dealt jobs */
-    double wait_seconds;   /* of CPU time, in which it slept, woke and found none */
-    double commit_seconds; /* of CPU time */
-    double commit_age;     /* seconds since the last commit, or since the start */
-    size_t children, open; /* of the step's couple, when it was first expanded and now */
-    bool lost;             /* whether a rank has gone silent */
-    ProofNumbers proof;    /* its numbers; 0 and 0 where not yet known */
-} EngineReport;
+typedef struct Engine Engine;
+typedef struct Backend Backend;
 
+/* Proved facts of the engine's rule set from outside the database, such as the book. The engine
+ * does not copy them to the database. */
+typedef struct {
+    FactLookup *lookup; /* NULL if there are none */
+    /* Visits them all, once, before the first search. */
+    bool (*each)(void *context, FactVisitor *visit, void *visit_context, Error *error);
+    void *context;
+} FactSource;
+
+enum { ENGINE_MEMORY_MIN = 32 << 20 };
+
+/* What it points to must outlive the engine. Zero is the default of every field. */
 typedef struct {
     Rules rules;
-    size_t memory;       /* for each rank; 0 for a share of its host's */
-    Bytes weights;       /* the contents of a weights file; empty for the built-in ones */
-    Store *store;        /* gives known facts; may be NULL */
-    bool record;         /* whether new facts are committed to `store` */
-    const char *targets; /* recorded with them, for `status` */
-    uint64_t keep_cost;  /* "not k" facts of fewer expansions are dropped; 0 for the default */
-    uint64_t budget;     /* the expansions after which engine_solve() gives up; 0 for never */
+    size_t memory; /* for each process; 0 for a share of its host's */
+    Bytes weights; /* the contents of a weights file; empty for the built-in ones */
+    Store *store;  /* gives known facts; may be NULL */
+    bool record;   /* whether new facts are committed to `store`, every few seconds */
+    FactSource book;
+    const char *targets; /* recorded with the facts, for `status` */
+    uint64_t keep_cost;  /* "not k" facts of fewer expansions are not stored */
     uint64_t preload;    /* the most facts to load from `store`; 0 for all that fit */
-    double time_limit;   /* in seconds from now; 0 for none */
-    double link_timeout; /* seconds of silence after which a rank is lost; 0 for the default */
-    /* Called, if set, a few times a second while the cluster works. It may call engine_report()
-     * and engine_idle_store(). */
-    void (*tick)(void *context);
+    /* Called, if set, about every millisecond of work. To stop the call under way, it fills `error`
+     * and returns false. It may call engine_report() and engine_idle_store(). */
+    bool (*poll)(void *context, Error *error);
     void *context;
 } EngineSetup;
 
-typedef struct Engine Engine;
+/* Takes over `backend`, even if it fails; NULL means this process. Returns NULL on failure. It
+ * reads no fact until one is needed. */
+Engine *engine_create(const EngineSetup *setup, Backend *backend, Error *error);
 
-/* Whether the memory and the weights will do, for a run with workers or without. */
-bool engine_check(const EngineSetup *setup, bool workers, Error *error);
-
-/* Returns NULL on failure. From here on SIGUSR1, SIGINT and SIGTERM stop the cluster's work. */
-Engine *engine_create(const EngineSetup *setup, Error *error);
-
-/* Dismisses the workers. What engine_finish() has not committed is dropped. Accepts NULL. */
+/* Drops what is not committed, and leaves the store open. Accepts NULL. */
 void engine_destroy(Engine *engine);
 
-/* These work until they have the result. A signal, the time limit or the budget is an error with
- * STATUS_STOPPED. `answer` is set to what is known even then; `fact` is all that is known of the
- * couple's key, and decides the couple. */
-bool engine_solve(Engine *engine, const Position *target, bool nimber, Answer *answer,
-                  Error *error);
+/* ---- Answers ---- */
+
+/* What the database, the book and the searches so far say of a position. It does not search. */
+bool engine_known(Engine *engine, const Position *position, Answer *answer, Error *error);
+
+/* A question, and the work on it so far. */
+typedef struct {
+    const Position *position;
+    bool nimber;  /* the nimber is wanted, and not only the outcome */
+    /* Zeroed at first, and kept up to date by the engine, even after an error: */
+    bool solved;
+    Answer answer;
+    uint64_t expansions;
+    double seconds;
+} EngineTarget;
+
+#define ENGINE_NO_BUDGET UINT64_MAX
+
+/* Works until the target is solved or `budget` more expansions are spent, which is no error. A
+ * later call goes on from there. A budget of 0 gives all that can be had without an expansion,
+ * which is more than engine_known(): it loads the database's journal too. */
+bool engine_solve(Engine *engine, EngineTarget *target, uint64_t budget, Error *error);
+
+typedef struct {
+    EngineTarget *targets;
+    size_t count;
+    uint64_t budget; /* for each target in all, or ENGINE_NO_BUDGET */
+    /* Go round the open targets with growing budgets, so that a stop finds the easy ones solved.
+     * Otherwise each is finished before the next. Either way, the fewest lives come first. */
+    bool rounds;
+    /* Called, if set, after each turn of a target; `last` is true once for every target. */
+    void (*after_turn)(void *context, size_t index, bool last);
+    void *context;
+} EngineBatch;
+
+/* After an error, the remaining targets get what is known without a search. One that is too large
+ * does not keep the others from being solved. */
+bool engine_solve_all(Engine *engine, const EngineBatch *batch, Error *error);
+
+/* Works until the couple is decided. `fact` is all that is known of its key, even after an error.
+ */
 bool engine_prove(Engine *engine, Couple couple, Fact *fact, Error *error);
 
-/* Gathers the workers' last facts and commits, marking the job finished or stopped. */
-bool engine_finish(Engine *engine, JobState state, Error *error);
+/* Commits all that was learned, and marks the job finished or stopped. The engine stays usable.
+ * Does nothing unless the setup says to record. */
+bool engine_commit(Engine *engine, JobState state, Error *error);
 
-/* Rank 0's search, whose table has the facts that the workers have kept. The caller may use it
- * between the cluster's calls. */
+/* ---- Looking inside ---- */
+
+/* This process's search, whose table has the workers' facts too. The caller may use it between the
+ * engine's calls. */
 Search *engine_search(Engine *engine);
 
-EngineReport engine_report(Engine *engine);
-
-/* The setup's store, or NULL while a commit on another thread is using it. A caller that does not
- * record may always use its store between the cluster's calls. */
+/* The setup's store, or NULL while a commit on another thread is using it or after it has failed.
+ * The poll is called at least once between two commits. */
 Store *engine_idle_store(Engine *engine);
+
+/* The target in hand, or NULL. */
+const EngineTarget *engine_target(const Engine *engine);
+
+/* What the engine has done so far. The pointers are valid until its next call. */
+typedef struct {
+    const char *step;      /* such as "29 spots" */
+    size_t children, open; /* of the step's couple, when it was first expanded and now */
+    ProofNumbers proof;    /* its numbers; 0 and 0 where not yet known */
+    uint64_t expansions;
+    uint64_t facts;        /* kept */
+    double commit_seconds; /* of CPU time */
+    double commit_age;     /* seconds since the last commit, or since the start */
+    /* With workers: */
+    unsigned workers, busy, hosts;
+    const uint64_t *expansions_by_worker;
+    uint64_t jobs, bytes; /* handed out; sent and received by the master */
+    double idle_seconds;  /* summed over the workers */
+    double work_seconds;  /* of CPU time, in which the master read messages and scheduled jobs */
+    double wait_seconds;  /* of CPU time, in which it slept, woke and found nothing to do */
+    bool lost;            /* whether a rank has gone silent */
+} EngineReport;
+
+EngineReport engine_report(Engine *engine);
 
 #endif

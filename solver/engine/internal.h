@@ -1,51 +1,79 @@
-/* The inside of a Engine, which engine.c, prove.c and resume.c share. */
+/* The inside of an Engine, which the files of this folder share. */
 #ifndef SPROUTS_ENGINE_INTERNAL_H
 #define SPROUTS_ENGINE_INTERNAL_H
 
-#include "cluster/master/master.h"
+#include "engine/backend.h"
 #include "engine/pins.h"
 
 struct Engine {
     EngineSetup setup;
-    MemoryPlan plan;
     Weights *weights;
-    Handshake team;
-    Master *master; /* NULL without workers */
-    Search *search;
+    Backend *backend;
+    Search *search; /* the back end's */
     CommitQueue commits;
     Pins pins;
+    const EngineTarget *target;
     char step[100];
-    ProofNumbers proof;    /* of the step, without workers */
-    size_t children, open; /* likewise */
-    double began, ticked;
+    double began;
     Preload preload;
-    double load_at; /* when its next turn is due */
-    bool resumed;   /* the preload has begun */
-    bool loading;   /* and the search waits for it */
-    bool searched;  /* so the frontier is worth saving */
+    double load_at;     /* when the preload's next turn is due */
+    bool preload_begun; /* it goes on beside the search */
+    bool loading;       /* the search has not begun, and waits for it */
+    bool searched;      /* so the frontier is worth saving */
     bool store_failed;
-    bool failed;
-    Error failure; /* the first one, which ends all work */
+    Error failure; /* ends the call under way, unless its status is STATUS_OK */
 };
 
-/* Does what is due while the cluster works: commits, the rest of the preload, the caller's
- * tick, and the check for a signal or the time limit. False once the cluster has failed or must
- * stop. */
-bool run_poll(Engine *engine);
+static inline bool engine_failed(const Engine *engine) {
+    return engine->failure.status != STATUS_OK;
+}
 
-/* The same, and what the master owes the workers, for a caller that does not give it its turns. */
-bool run_keep_up(Engine *engine);
+static inline uint64_t engine_expansions(const Engine *engine) {
+    return search_expansions(engine->search) + engine->backend->worker_expansions;
+}
 
-/* Keeps `failure` unless there is an earlier one. Returns false. */
-bool run_fail(Engine *engine, const Error *failure);
+/* Keeps the first failure, unless the engine can go on after that one. Returns false. */
+bool engine_fail(Engine *engine, const Error *failure);
 
-/* Takes a fact that no search has found just now into the tables of all hosts. */
-bool run_spread(Engine *engine, Key key, Fact fact);
+static inline bool tables_preloading(const Engine *engine) {
+    return engine->preload_begun && engine->setup.store && engine->preload.stage != PRELOAD_DONE;
+}
 
-/* The first time, loads the frontier from the database, and facts for some seconds at most. */
-bool run_resume(Engine *engine);
+/* ---- tables.c: facts on their way from the database to the tables ---- */
 
-/* Gives what is left of the preload a turn, if one is due and the store is idle. */
-bool run_load_more(Engine *engine);
+/* Takes a fact that no search has just found into the tables of all hosts. */
+bool tables_add(Engine *engine, Key key, Fact fact);
+
+/* What the database and the book have on a key. */
+Fact tables_stored_fact(Engine *engine, Key key);
+
+/* BackendSetup's `fetch`. */
+void tables_fetch(void *context, const Key *keys, size_t count);
+
+/* The first time, loads the book and the frontier, and begins the preload. */
+bool tables_begin_preload(Engine *engine);
+
+/* Gives the rest of the preload a turn, if one is due and the store is idle. */
+bool tables_continue_preload(Engine *engine);
+
+/* ---- prove.c ---- */
+
+/* engine_known() for a target. */
+bool engine_look_up(Engine *engine, EngineTarget *target, Error *error);
+
+/* ---- engine.c ---- */
+
+/* Does what is due while the engine works: commits, the preload and the caller's poll. False once
+ * the call under way must end. */
+bool engine_poll(Engine *engine);
+
+/* The same, and serves the workers, outside the back end's prove(). */
+bool engine_serve(Engine *engine);
+
+/* Waits until no commit is using the store. False if there is none, or it has failed. */
+bool engine_await_store(Engine *engine);
+
+/* Every call that may search ends with this, which gives its failure to the caller. */
+bool engine_end_call(Engine *engine, Error *error);
 
 #endif

@@ -5,8 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "search/search.h"
-#include "store/store.h"
+#include "engine/engine.h"
 
 #define MIB ((size_t)1 << 20)
 
@@ -16,7 +15,6 @@
 /* Address space that is reserved but not used: libraries, threads' stacks and malloc's arenas. */
 #define RESERVED_BYTES (200 * MIB)
 
-#define ALONE_MIN (32 * MIB)
 #define RANK_MIN (56 * MIB)
 
 /* A queued fact is in two buffers here, and in the store's queue and its sorted copy. The rest
@@ -89,12 +87,12 @@ size_t memory_default(unsigned ranks, bool workers) {
     struct rlimit space;
     if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
         host = least(host, (space.rlim_cur - least(space.rlim_cur, RESERVED_BYTES)) / 2);
-    size_t floor = workers ? RANK_MIN : ALONE_MIN;
+    size_t floor = workers ? RANK_MIN : ENGINE_MEMORY_MIN;
     return host / ranks > floor ? host / ranks : floor;
 }
 
 bool memory_check(size_t bound, bool workers, Error *error) {
-    size_t needed = workers ? RANK_MIN : ALONE_MIN;
+    size_t needed = workers ? RANK_MIN : ENGINE_MEMORY_MIN;
     return bound >= needed ||
            error_set(error, STATUS_USAGE, "--memory is too small: %s needs at least %zuM",
                      workers ? "each rank" : "a solve", needed / MIB);

@@ -59,13 +59,13 @@ static void check_conclusion(void *context, Key key, Fact fact) {
 static void record(void *context, MessageKind kind, unsigned worker, const void *body,
                    size_t size) {
     Rig *rig = context;
-    Unpacker unpacker = {body, size};
+    Bytes input = {body, size};
     if (kind == MESSAGE_JOB) {
         Sent *sent = &rig->sent[rig->sent_count++];
         *sent = (Sent){.worker = worker, .key_size = size - sizeof(Job)};
         assert_true(sent->key_size <= KEY_ROOM);
-        wire_get(&unpacker, &sent->job, sizeof sent->job);
-        wire_get(&unpacker, sent->key, sent->key_size);
+        wire_get(&input, &sent->job, sizeof sent->job);
+        wire_get(&input, sent->key, sent->key_size);
     }
     for (size_t i = 0; kind == MESSAGE_CANCEL && i < rig->sent_count; i++)
         rig->sent[i].cancelled |= memcmp(&rig->sent[i].job.serial, body, size) == 0;
@@ -92,12 +92,12 @@ static void answer(Rig *rig, const Sent *sent) {
         result.proof = search_proof(search, couple);
         result.prior = search_prior(search, couple);
     }
-    Packer packer = {0};
-    wire_put(&packer, &result, sizeof result);
-    children_pack(&children, &packer);
-    (void)scheduler_take_result(&rig->scheduler, sent->worker, wire_unpack(&packer));
+    Buffer buffer = {0};
+    buffer_add(&buffer, &result, sizeof result);
+    children_pack(&children, &buffer);
+    (void)scheduler_take_result(&rig->scheduler, sent->worker, buffer_bytes(&buffer));
     children_free(&children);
-    free(packer.bytes);
+    free(buffer.bytes);
 }
 
 static void prove(Rig *rig, Couple couple) {

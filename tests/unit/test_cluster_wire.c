@@ -19,10 +19,10 @@ static Key key_of(size_t i) {
     return (Key){BYTES, i == 1 ? KEY_SIZE_MAX : i + 1};
 }
 
-static size_t read_back(Unpacker unpacker) {
+static size_t read_back(Bytes input) {
     size_t count = 0;
     Key key;
-    for (Fact fact; wire_get_fact(&unpacker, &key, &fact); count++) {
+    for (Fact fact; wire_get_fact(&input, &key, &fact); count++) {
         assert_true(count < FACT_COUNT);
         assert_true(key_equal(key, key_of(count)));
         assert_int_equal(fact.exact, FACTS[count].exact);
@@ -35,13 +35,13 @@ static size_t read_back(Unpacker unpacker) {
 
 static void facts_come_back_whole_or_not_at_all(void **state) {
     (void)state;
-    Packer packer = {0};
+    Buffer buffer = {0};
     for (size_t i = 0; i < FACT_COUNT; i++)
-        wire_put_fact(&packer, key_of(i), FACTS[i]);
-    assert_int_equal(read_back(wire_unpack(&packer)), FACT_COUNT);
-    for (size_t size = 0; size < packer.size; size++)
-        assert_true(read_back((Unpacker){packer.bytes, size}) < FACT_COUNT);
-    free(packer.bytes);
+        wire_put_fact(&buffer, key_of(i), FACTS[i]);
+    assert_int_equal(read_back(buffer_bytes(&buffer)), FACT_COUNT);
+    for (size_t size = 0; size < buffer.size; size++)
+        assert_true(read_back((Bytes){buffer.bytes, size}) < FACT_COUNT);
+    free(buffer.bytes);
 }
 
 static void too_many_children_are_cut_to_the_most_promising(void **state) {
@@ -52,14 +52,14 @@ static void too_many_children_are_cut_to_the_most_promising(void **state) {
     for (unsigned i = 0; i < COUNT; i++)
         children_add(&children, &(Child){keys, 2, i % 4, {1, (float)(COUNT - i)}, (float)i});
     assert_false(children_fit(&children));
-    Packer packer = {0};
-    children_pack(&children, &packer);
-    assert_true(packer.size + sizeof(JobResult) <= MESSAGE_SIZE_MAX);
+    Buffer buffer = {0};
+    children_pack(&children, &buffer);
+    assert_true(buffer.size + sizeof(JobResult) <= MESSAGE_SIZE_MAX);
 
     unsigned count = 0;
     ChildHead head;
-    Unpacker packed;
-    for (Unpacker left = wire_unpack(&packer); children_next(&left, &head, &packed);) {
+    Bytes packed;
+    for (Bytes left = buffer_bytes(&buffer); children_next(&left, &head, &packed);) {
         assert_int_equal((unsigned)head.proof.loss, ++count);
         assert_int_equal(head.heap, (COUNT - count) % 4);
         assert_int_equal((unsigned)head.work, COUNT - count);
@@ -69,7 +69,7 @@ static void too_many_children_are_cut_to_the_most_promising(void **state) {
     }
     assert_int_equal(count, 31);
     children_free(&children);
-    free(packer.bytes);
+    free(buffer.bytes);
 }
 
 int main(void) {

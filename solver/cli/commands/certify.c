@@ -1,6 +1,5 @@
 /* sprouts certify */
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -8,8 +7,9 @@
 #include "certify/certify.h"
 #include "cli/command.h"
 #include "cli/io/output.h"
+#include "cli/io/session.h"
 #include "cli/launch.h"
-#include "cluster/net/stop.h"
+#include "engine/memory.h"
 
 enum { DEFAULT_MEMORY = 768 << 20, PROGRESS_SECONDS = 5 };
 
@@ -17,7 +17,8 @@ typedef struct {
     const Options *options;
     const Target *target;
     EngineSetup setup;
-    Engine *engine; /* made at the first gap that needs it */
+    Session session;
+    Engine *engine;
     bool planned;   /* the cluster has solved the target as a whole */
     bool abandoned; /* the cluster has failed */
     CertifyCounts counts;
@@ -46,12 +47,7 @@ static void show_progress(void *context) {
 static bool keep_going(void *context, const CertifyCounts *counts, Error *error) {
     Run *run = context;
     run->counts = *counts;
-    show_progress(run);
-    if (stop_signal())
-        return error_set(error, STATUS_STOPPED, "stopped by a signal");
-    if (run->options->time_limit > 0 && clock_now() - run->began >= run->options->time_limit)
-        return error_set(error, STATUS_STOPPED, "stopped at the time limit");
-    return true;
+    return session_poll(&run->session, error);
 }
 
 static Fact engine_fact(void *context, Key key) {
@@ -73,9 +69,8 @@ static bool solve_on_cluster(Run *run, Couple couple, Error *error) {
     /* As a whole, the target gets its ladder. */
     if (!run->planned && is_in_target(run, couple.key)) {
         run->planned = true;
-        Answer answer;
-        if (!engine_solve(run->engine, &run->target->position, run->options->nimber, &answer,
-                          error))
+        EngineTarget target = {.position = &run->target->position, .nimber = run->options->nimber};
+        if (!engine_solve(run->engine, &target, ENGINE_NO_BUDGET, error))
             return false;
     }
     Fact fact;
@@ -84,13 +79,6 @@ static bool solve_on_cluster(Run *run, Couple couple, Error *error) {
 
 static bool solve_gap(void *context, Couple couple, Error *error) {
     Run *run = context;
-    if (!run->engine) {
-        if (run->setup.time_limit > 0)
-            run->setup.time_limit = fmax(run->setup.time_limit - (clock_now() - run->began), 1e-9);
-        run->engine = engine_create(&run->setup, error);
-        if (!run->engine)
-            return false;
-    }
     if (run->abandoned || solve_on_cluster(run, couple, error))
         return true;
     if (error->status == STATUS_STOPPED)
@@ -142,17 +130,17 @@ static bool write_certificate(const Certified *proof, const char *name, Error *e
 static size_t share_memory(EngineSetup *setup) {
     size_t part = setup->memory / 3;
     Error too_little;
-    if (engine_check(&(EngineSetup){.memory = setup->memory - part}, true, &too_little))
+    if (memory_check(setup->memory - part, true, &too_little))
         setup->memory -= part;
     return part ? part : DEFAULT_MEMORY;
 }
 
-static void build_and_write(Run *run, const Weights *weights, Error *error) {
+static void build_and_write(Run *run, const Weights *weights, size_t memory, Error *error) {
     const Options *options = run->options;
     CertifySetup setup = {.rules = options->rules,
-                          .memory = share_memory(&run->setup),
+                          .memory = memory,
                           .weights = weights,
-                          .store = run->setup.store,
+                          .store = run->session.store,
                           .hint = engine_fact,
                           .solve = solve_gap,
                           .poll = keep_going,
@@ -170,26 +158,30 @@ static void build_and_write(Run *run, const Weights *weights, Error *error) {
             "%s; no certificate was written. Unlike certify, solve keeps the work of a search",
             cause.message);
     }
-    engine_destroy(run->engine);
 }
 
 static void certify_here(Run *run, Error *error) {
     const Options *options = run->options;
-    stop_catch_signals();
-    run->setup.tick = show_progress;
-    run->setup.context = run;
-    if (!store_exists(options->db))
+    size_t memory = share_memory(&run->setup);
+    run->session = (Session){.options = options,
+                             .rules = options->rules,
+                             .parallel = true,
+                             .memory = run->setup.memory,
+                             .tick = show_progress,
+                             .context = run};
+    if (!session_open(&run->session, error))
+        return;
+    run->engine = run->session.engine;
+    if (!run->session.store)
         (void)fprintf(stderr,
                       "sprouts: warning: there is no database at %s; proving from scratch\n",
                       options->db);
-    else if (!(run->setup.store = store_open(options->db, STORE_READ, error)))
-        return;
     Bytes file = run->setup.weights;
     Weights *weights = file.size ? weights_load(file.bytes, file.size, error) : NULL;
     if (weights || !file.size)
-        build_and_write(run, weights, error);
+        build_and_write(run, weights, memory, error);
     free(weights);
-    store_close(run->setup.store);
+    (void)session_close(&run->session, error);
 }
 
 static Status run_certify(const Options *options, Error *error) {

@@ -1,5 +1,4 @@
 /* sprouts solve */
-#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -7,211 +6,170 @@
 #include "base/clock.h"
 #include "cli/command.h"
 #include "cli/io/output.h"
-#include "cli/io/progress.h"
-#include "cli/io/snapshot_rotation.h"
+#include "cli/io/session.h"
 #include "cli/launch.h"
-#include "cluster/net/stop.h"
-#include "engine/wire.h"
 
 typedef struct {
-    const Options *options;
+    Session session;
     const Targets *targets;
-    Store *store;
-    SnapshotRotation rotation;
-    Engine *engine;
-    Progress progress;
-    struct Entry {
-        TargetResult result;
-        bool done;
-    } * entries;    /* by target */
-    size_t printed; /* how many of them are */
-    char name[200]; /* of all the targets */
+    EngineTarget *results; /* by target, as are the next two */
+    bool *done;
+    uint64_t **by_worker; /* the workers' expansions on it; NULL if there were none */
+    uint64_t *counted;    /* by worker: the expansions that some target has been charged with */
+    size_t printed;       /* how many targets are */
+    char name[200];       /* of all the targets */
 } Solve;
 
-typedef struct {
-    size_t index;
-    unsigned lives;
-} Turn;
-
-static int compare_turns(const void *left, const void *right) {
-    const Turn *a = left;
-    const Turn *b = right;
-    if (a->lives != b->lives)
-        return a->lives < b->lives ? -1 : 1;
-    return (a->index > b->index) - (a->index < b->index);
-}
-
-/* The smallest come first: they are the cheapest, and their facts help the others. */
-static Turn *order_targets(const Targets *targets) {
-    Turn *turns = alloc_zeroed(targets->count + 1, sizeof *turns);
-    for (size_t i = 0; i < targets->count; i++)
-        turns[i] = (Turn){i, position_lives(&targets->items[i].position)};
-    qsort(turns, targets->count, sizeof *turns, compare_turns);
-    return turns;
-}
-
 static void name_targets(Solve *solve) {
-    const TextList *arguments = &solve->options->arguments;
+    const TextList *arguments = &solve->session.options->arguments;
     size_t used = 0;
     for (size_t i = 0; i < arguments->count && used < sizeof solve->name; i++)
         used += (size_t)snprintf(solve->name + used, sizeof solve->name - used, "%s%s",
                                  i ? " " : "", arguments->items[i]);
-    if (solve->options->file.count && used < sizeof solve->name)
+    if (solve->session.options->file.count && used < sizeof solve->name)
         (void)snprintf(solve->name + used, sizeof solve->name - used, "%s--file %s",
-                       used ? " " : "", solve->options->file.items[0]);
+                       used ? " " : "", solve->session.options->file.items[0]);
 }
 
 static void tick(void *context) {
     Solve *solve = context;
-    Error error;
-    if (!rotation_tend(&solve->rotation, engine_idle_store(solve->engine), &error)) {
-        progress_clear(&solve->progress);
-        (void)fprintf(stderr, "sprouts: warning: no snapshot was made: %s\n", error.message);
-    }
-    solve->progress.sample.snapshot = solve->rotation.newest_time;
-    progress_tick(&solve->progress, solve->engine);
+    const EngineTarget *target = engine_target(solve->session.engine);
+    if (target)
+        solve->session.progress.sample.target =
+            solve->targets->items[target - solve->results].input;
 }
 
-static void announce(Solve *solve, size_t index, bool proved) {
-    const Options *options = solve->options;
-    progress_clear(&solve->progress);
+static void charge_workers(Solve *solve, size_t index, const EngineReport *report) {
+    for (unsigned i = 0; i < report->workers; i++) {
+        uint64_t more = report->expansions_by_worker[i] - solve->counted[i];
+        if (!more)
+            continue;
+        if (!solve->by_worker[index])
+            solve->by_worker[index] = alloc_zeroed(report->workers, sizeof(uint64_t));
+        solve->by_worker[index][i] += more;
+        solve->counted[i] += more;
+    }
+}
+
+/* Results are printed in the order in which the targets were given. */
+static void print_done(Solve *solve, unsigned workers) {
+    for (size_t i; (i = solve->printed) < solve->targets->count && solve->done[i];
+         solve->printed++) {
+        const EngineTarget *target = &solve->results[i];
+        uint64_t *shares = solve->by_worker[i];
+        if (workers && !shares)
+            shares = alloc_zeroed(workers, sizeof *shares);
+        TargetResult result = {target->answer, target->expansions, target->seconds, shares,
+                               workers};
+        output_result(solve->session.options, &solve->targets->items[i], &result);
+        free(shares);
+    }
+}
+
+static void after_turn(void *context, size_t index, bool last) {
+    Solve *solve = context;
+    const Options *options = solve->session.options;
+    Progress *progress = &solve->session.progress;
+    EngineReport report = engine_report(solve->session.engine);
+    charge_workers(solve, index, &report);
+    if (!last)
+        return;
+    const EngineTarget *target = &solve->results[index];
+    bool proved = target->solved && target->expansions;
+    progress->sample.solved += target->solved;
+    progress_clear(progress);
     /* On one terminal, the result itself says it. */
-    bool evident = index == solve->printed && solve->progress.terminal && isatty(STDOUT_FILENO);
-    const TargetResult *result = &solve->entries[index].result;
+    bool evident = index == solve->printed && progress->terminal && isatty(STDOUT_FILENO);
     if (proved && !options->quiet && !evident) {
         char span[CLOCK_TEXT_SIZE];
-        (void)fprintf(stderr, "proved in %s: ", clock_text(result->seconds, span));
-        output_sentence(stderr, &solve->targets->items[index], options->rules, result->answer);
+        (void)fprintf(stderr, "proved in %s: ", clock_text(target->seconds, span));
+        output_sentence(stderr, &solve->targets->items[index], options->rules, target->answer);
         (void)fputc('\n', stderr);
     }
-    solve->entries[index].done = true;
-    for (; solve->printed < solve->targets->count && solve->entries[solve->printed].done;
-         solve->printed++) {
-        result = &solve->entries[solve->printed].result;
-        output_result(options, &solve->targets->items[solve->printed], result);
-        free((void *)result->expansions_by_worker);
-    }
+    solve->done[index] = true;
+    print_done(solve, report.workers);
     if (proved)
         (void)fflush(stdout);
 }
 
-static bool solve_target(Solve *solve, size_t index, Error *error) {
-    const Target *target = &solve->targets->items[index];
-    TargetResult *result = &solve->entries[index].result;
-    EngineReport before = engine_report(solve->engine);
-    uint64_t *shares = before.workers ? alloc_zeroed(before.workers, sizeof *shares) : NULL;
-    for (unsigned i = 0; i < before.workers; i++)
-        shares[i] = before.expansions_by_worker[i];
-    double start = clock_now();
-    solve->progress.sample.target = target->input;
-
-    bool ok = engine_solve(solve->engine, &target->position, solve->options->nimber,
-                           &result->answer, error);
-
-    EngineReport after = engine_report(solve->engine);
-    for (unsigned i = 0; i < before.workers; i++)
-        shares[i] = after.expansions_by_worker[i] - shares[i];
-    result->expansions = after.expansions - before.expansions;
-    result->seconds = clock_now() - start;
-    result->expansions_by_worker = shares;
-    result->workers = before.workers;
-    solve->progress.sample.solved += ok;
-    announce(solve, index, ok && result->expansions);
-    return ok;
-}
-
-/* After a stop or a failure, the remaining targets are answered from what is known. */
-static bool solve_all(Solve *solve, Error *error) {
-    Turn *turns = order_targets(solve->targets);
-    solve->entries = alloc_zeroed(solve->targets->count + 1, sizeof *solve->entries);
-    const char *first_open = NULL;
+/* The one that a resumed run would begin with, or NULL. */
+static const Target *smallest_open(const Solve *solve) {
+    const Target *open = NULL;
+    unsigned fewest = 0;
     for (size_t i = 0; i < solve->targets->count; i++) {
-        if (!solve_target(solve, turns[i].index, error) && !first_open)
-            first_open = solve->progress.sample.target;
+        unsigned lives = solve->results[i].solved ? 0 : position_lives(solve->results[i].position);
+        if (!solve->results[i].solved && (!open || lives < fewest)) {
+            open = &solve->targets->items[i];
+            fewest = lives;
+        }
     }
-    if (first_open)
-        solve->progress.sample.target = first_open;
+    return open;
+}
+
+static void solve_all(Solve *solve, Error *error) {
+    const Options *options = solve->session.options;
+    Engine *engine = solve->session.engine;
+    size_t count = solve->targets->count;
+    solve->session.progress.sample.count = count;
+    solve->results = alloc_zeroed(count, sizeof *solve->results);
+    solve->done = alloc_zeroed(count, sizeof *solve->done);
+    solve->by_worker = alloc_zeroed(count, sizeof *solve->by_worker);
+    solve->counted = alloc_zeroed(engine_report(engine).workers + 1, sizeof *solve->counted);
+    for (size_t i = 0; i < count; i++)
+        solve->results[i] = (EngineTarget){.position = &solve->targets->items[i].position,
+                                           .nimber = options->nimber};
+    EngineBatch batch = {.targets = solve->results,
+                         .count = count,
+                         .budget = options->budget ? options->budget : ENGINE_NO_BUDGET,
+                         .rounds = options->time_limit > 0,
+                         .after_turn = after_turn,
+                         .context = solve};
+    bool ok = engine_solve_all(engine, &batch, error);
     (void)fflush(stdout);
-    free(solve->entries);
-    free(turns);
-    return !first_open;
+    const Target *open = smallest_open(solve);
+    if (open)
+        solve->session.progress.sample.target = open->input;
+    if (open && ok)
+        error_set(error, STATUS_STOPPED, "a target was still open after its budget");
+    free(solve->results);
+    free(solve->done);
+    free(solve->by_worker);
+    free(solve->counted);
 }
 
-/* Of two failures, the first is told, unless it was only a stop. */
-static void add_failure(Error *error, const Error *later) {
-    if (error->status == STATUS_OK || error->status == STATUS_STOPPED)
-        *error = *later;
-}
-
-static const char *final_state(const Solve *solve, Status status) {
-    if (status == STATUS_FAILURE)
-        return solve->progress.sample.report.lost ? "lost" : "failed";
-    return status == STATUS_OK ? "finished" : "stopped";
-}
-
-static void run_cluster(Solve *solve, EngineSetup *setup, Error *error) {
-    name_targets(solve);
-    solve->progress.sample.targets = setup->targets = solve->name;
-    solve->progress.sample.count = solve->targets->count;
-    setup->store = solve->store;
-    setup->record = true;
-    setup->tick = tick;
-    setup->context = solve;
-    if (setup->time_limit > 0) /* restoring a snapshot counts, but a run always has a limit */
-        setup->time_limit = fmax(setup->time_limit - (clock_now() - solve->progress.began), 1e-9);
-    solve->engine = engine_create(setup, error);
-    if (!solve->engine)
-        return;
-
-    bool solved = solve_all(solve, error);
-    if (solved)
-        *error = (Error){0};
-    Error later;
-    if (!engine_finish(solve->engine, solved ? JOB_FINISHED : JOB_STOPPED, &later))
-        add_failure(error, &later);
-    progress_sample(&solve->progress, solve->engine);
-    Store *store = engine_idle_store(solve->engine);
-    engine_destroy(solve->engine);
-    if (store &&
-        !rotation_save(&solve->rotation, store, solve->progress.sample.report.facts, &later))
-        add_failure(error, &later);
-    solve->progress.sample.snapshot = solve->rotation.newest_time;
-    progress_finish(&solve->progress, final_state(solve, error->status));
-    if (error->status == STATUS_STOPPED) {
-        later = *error;
-        error_set(error, STATUS_STOPPED, "%s; the work is saved, and the same command resumes",
-                  later.message);
+static Status solve_here(const Options *options, const Targets *targets, Error *error) {
+    Solve solve = {.session = {.options = options,
+                               .rules = options->rules,
+                               .subject = solve.name,
+                               .record = true,
+                               .parallel = true,
+                               .tick = tick,
+                               .context = &solve},
+                   .targets = targets};
+    name_targets(&solve);
+    if (session_open(&solve.session, error)) {
+        solve_all(&solve, error);
+        (void)session_close(&solve.session, error);
     }
-}
-
-static void solve_here(const Options *options, const Targets *targets, EngineSetup *setup,
-                       Error *error) {
-    Solve solve = {.options = options, .targets = targets};
-    stop_catch_signals();
-    if (!progress_open(&solve.progress, options, error))
-        return;
-    solve.store = rotation_open_store(&solve.rotation, options, error);
-    if (solve.store) {
-        if (store_warning(solve.store))
-            (void)fprintf(stderr, "sprouts: warning: %s\n", store_warning(solve.store));
-        run_cluster(&solve, setup, error);
-    }
-    store_close(solve.store);
-    progress_close(&solve.progress);
+    return error->status;
 }
 
 /* A file may be a pipe, which can be read only once. So the targets that came from files go to
  * rank 0 as its standard input. */
 static Status solve_through_mpirun(const Options *options, const Targets *targets, Error *error) {
+    EngineSetup setup;
+    if (!launch_setup(options, &setup, error))
+        return error->status;
+    launch_setup_free(&setup);
     Targets given = {0};
     for (size_t i = 0; i < options->arguments.count; i++)
         (void)targets_add(&given, options->arguments.items[i], error);
-    Packer lines = {0};
+    Buffer lines = {0};
     for (size_t i = given.count; i < targets->count; i++) {
-        wire_put(&lines, targets->items[i].input, strlen(targets->items[i].input));
-        wire_put(&lines, "\n", 1);
+        buffer_add(&lines, targets->items[i].input, strlen(targets->items[i].input));
+        buffer_add(&lines, "\n", 1);
     }
-    wire_put(&lines, "", 1);
+    buffer_add(&lines, "", 1);
     Status status;
     if (!launch_run((unsigned)options->jobs, (const char *)lines.bytes, &status, error))
         status = error->status;
@@ -232,17 +190,9 @@ static Status run(const Options *options, Error *error) {
     Targets targets;
     if (!read_targets(options, &targets, error))
         return error->status;
-    EngineSetup setup;
-    Status status;
-    if (!launch_setup(options, &setup, error)) {
-        status = error->status;
-    } else if (launch_needed((unsigned)options->jobs)) {
-        status = solve_through_mpirun(options, &targets, error);
-    } else {
-        solve_here(options, &targets, &setup, error);
-        status = error->status;
-    }
-    launch_setup_free(&setup);
+    Status status = launch_needed((unsigned)options->jobs)
+                        ? solve_through_mpirun(options, &targets, error)
+                        : solve_here(options, &targets, error);
     targets_free(&targets);
     return status;
 }

@@ -1,208 +1,142 @@
-#include "cluster/master/master.h"
-
+/* Rank 0 of a run with workers. It proves one couple at a time through the scheduler, and passes
+ * the workers' facts on to its table, the commit queue and the other hosts. */
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "cluster/master/scheduler.h"
+#include "cluster/cluster.h"
+#include "cluster/master/links.h"
 #include "cluster/master/throttle.h"
 #include "cluster/net/children.h"
+#include "cluster/net/handshake.h"
+#include "cluster/net/stop.h"
 
-enum {
-    RECORDS_A_TURN = 4096,
-    BACKLOG_MAX = 1 << 20, /* a host that is further behind misses facts, which only costs work */
-};
+enum { MESSAGES_A_TURN = 4096 };
 
-#define SHARE_DELAY 0.005
+#define LINK_TIMEOUT_DEFAULT 60.0
 #define DISMISS_SECONDS 5.0
-/* A longer gap between two turns is the master's own silence, and no fault of a worker's. */
-#define ABSENCE_SECONDS 1.0
+/* How long to wait for the jobs after a stop. After SIGTERM a launcher kills its ranks within a
+ * second or less. */
+#define DRAIN_SECONDS 10.0
+#define TERMINATING_DRAIN_SECONDS 0.1
 
-struct Master {
-    Handshake *team;
-    Router *router;
+typedef struct {
+    Backend backend;
+    BackendSetup setup;
+    Handshake team;
+    Links links;
     Search *search;
-    CommitQueue *commits;
     MasterTree tree;
     Scheduler scheduler;
     Throttle throttle;
-    bool news; /* since the last round */
-    KeysVisitor *on_split;
-    void *split_context;
-    /* By rank: */
-    uint64_t *expansions;
-    struct Link {
-        double heard;
-        double silent; /* seconds for which it has owed an answer */
-        double idle_seconds;
-    } * links;
-    uint64_t total_expansions;
+    bool news;            /* a result has come since the last round */
+    uint64_t *expansions; /* by rank */
     size_t root_children;
-    Packer shared; /* facts for all the other hosts, from the master's own */
-    double link_timeout, shared_at, beat_at, router_at, wake_at;
+    double message_at;             /* when the last one came */
     double cpu_mark, wait_seconds; /* of this thread's CPU time */
     unsigned frontiers_due, quits;
-    int signal;
-    bool failed, lost;
-    Error failure;
-};
+    bool frontier_shared, lost;
+    Error failure; /* the first, unless its status is STATUS_OK */
+} Master;
 
-static void send_record(void *context, MessageKind kind, unsigned worker, const void *body,
-                        size_t size) {
-    router_send(((Master *)context)->router, kind, worker, body, size);
+static bool has_failed(const Master *master) {
+    return master->failure.status != STATUS_OK;
 }
 
-static void send_to_all(Master *master, MessageKind kind, const void *body, size_t size) {
-    for (unsigned worker = 1; worker <= master->scheduler.workers; worker++)
-        router_send(master->router, kind, worker, body, size);
-}
-
-static unsigned send_to_relays(Master *master, MessageKind kind, const void *body, size_t size) {
-    size_t count;
-    const unsigned *relays = router_relays(master->router, &count);
-    for (size_t i = 0; i < count; i++)
-        router_send(master->router, kind, relays[i], body, size);
-    return (unsigned)count;
-}
-
-static void spread_facts(Master *master, unsigned from_relay, Unpacker facts) {
-    size_t count;
-    const unsigned *relays = router_relays(master->router, &count);
-    for (size_t i = 0; i < count; i++) {
-        if (relays[i] != from_relay && router_backlog(master->router, relays[i]) < BACKLOG_MAX)
-            router_send(master->router, MESSAGE_FACTS, relays[i], facts.bytes, facts.size);
-    }
-}
-
-static void spread_shared(Master *master) {
-    if (master->shared.size)
-        spread_facts(master, 0, wire_unpack(&master->shared));
-    master->shared.size = 0;
-}
-
-void master_share(Master *master, Key key, Fact fact) {
-    size_t relays;
-    (void)router_relays(master->router, &relays);
-    if (relays)
-        wire_put_fact(&master->shared, key, fact);
-    if (master->shared.size >= FACTS_BATCH_SIZE)
-        spread_shared(master);
+static void send_to_worker(void *context, MessageKind kind, unsigned worker, const void *body,
+                           size_t size) {
+    router_send(((Master *)context)->team.router, kind, worker, body, size);
 }
 
 static void add_fact(Master *master, Key key, Fact fact) {
-    if (!master->failed && !fact_is_empty(fact))
-        master->failed = !search_add_fact(master->search, key, fact, &master->failure);
+    Error error;
+    if (!has_failed(master) && !search_add_fact(master->search, key, fact, &error))
+        master->failure = error;
 }
 
-static void concluded(void *context, Key key, Fact fact) {
+static void tree_learned(void *context, Key key, Fact fact) {
     Master *master = context;
     add_fact(master, key, fact);
-    master_share(master, key, fact);
-    if (threshold_keeps(commit_queue_floor(master->commits), fact))
-        commit_queue_put(master->commits, key, fact);
+    links_share(&master->links, key, fact);
+    if (threshold_keeps(commit_queue_threshold(master->setup.commits), fact))
+        commit_queue_put(master->setup.commits, key, fact);
 }
 
-Master *master_create(Handshake *team, Search *search, CommitQueue *commits, double link_timeout) {
-    Master *master = alloc_zeroed(1, sizeof *master);
-    unsigned ranks = router_ranks(team->router);
-    *master = (Master){
-        .team = team,
-        .router = team->router,
-        .search = search,
-        .commits = commits,
-        .tree = {.search = search,
-                 .memory = team->plan.tree,
-                 .learned = concluded,
-                 .context = master},
-        .scheduler = {.tree = &master->tree,
-                      .workers = ranks - 1,
-                      .send = send_record,
-                      .context = master},
-        .expansions = alloc_zeroed(ranks, sizeof(uint64_t)),
-        .links = alloc_zeroed(ranks, sizeof(struct Link)),
-        .link_timeout = link_timeout,
-    };
-    for (unsigned worker = 1; worker < ranks; worker++)
-        master->links[worker].heard = clock_now();
-    scheduler_start(&master->scheduler);
-    return master;
-}
-
-void master_watch_splits(Master *master, KeysVisitor *visit, void *context) {
-    master->on_split = visit;
-    master->split_context = context;
-}
-
-static void take_facts(Master *master, unsigned worker, Unpacker facts) {
-    unsigned relay = router_relay_of(master->router, worker);
-    spread_facts(master, relay, facts);
+static void take_facts(Master *master, unsigned worker, Bytes facts) {
+    unsigned relay = router_relay_of(master->team.router, worker);
+    links_forward(&master->links, relay, facts);
     Key key;
     Fact fact;
     while (wire_get_fact(&facts, &key, &fact)) {
         if (relay) /* a worker of this host has put it in the table itself */
             add_fact(master, key, fact);
-        commit_queue_put(master->commits, key, fact);
+        commit_queue_put(master->setup.commits, key, fact);
     }
 }
 
-static void announce_split(Master *master, const MasterNode *node) {
+static void fetch_children(Master *master, const MasterNode *node) {
     Key *keys = NULL;
     size_t count = 0;
     size_t capacity = 0;
     ChildHead head;
-    Unpacker packed;
-    for (Unpacker left = wire_unpack(&node->children); children_next(&left, &head, &packed);) {
+    Bytes packed;
+    for (Bytes left = buffer_bytes(&node->children); children_next(&left, &head, &packed);) {
         keys = alloc_reserve(keys, &capacity, count + head.count, sizeof *keys);
         while (packed.size)
             keys[count++] = wire_get_key(&packed);
     }
-    master->on_split(master->split_context, keys, count);
+    master->setup.fetch(master->setup.search.context, keys, count);
     free(keys);
 }
 
-static void take_result(Master *master, unsigned worker, Unpacker body) {
+static void take_result(Master *master, unsigned worker, Bytes body) {
     const MasterNode *leaf = scheduler_take_result(&master->scheduler, worker, body);
     master->news = true;
-    if (router_relay_of(master->router, worker))
+    if (router_relay_of(master->team.router, worker))
         add_fact(master, leaf->couple.key, leaf->fact);
-    if (leaf->kind != NODE_LEAF && master->on_split)
-        announce_split(master, leaf);
+    if (leaf->kind != NODE_LEAF)
+        fetch_children(master, leaf);
 }
 
-static void take_beat(Master *master, unsigned worker, Unpacker body) {
+static void note_signal(Master *master, int number) {
+    master->backend.interrupted |= number != 0;
+    master->backend.terminating |= number && number != SIGUSR1;
+}
+
+static void take_heartbeat(Master *master, unsigned worker, Bytes body) {
     Heartbeat beat;
     wire_get(&body, &beat, sizeof beat);
-    master->total_expansions += beat.expansions - master->expansions[worker];
+    master->backend.worker_expansions += beat.expansions - master->expansions[worker];
     master->expansions[worker] = beat.expansions;
-    master->links[worker].idle_seconds = beat.idle_seconds;
-    if (beat.signal)
-        master->signal = (int)beat.signal;
+    master->links.links[worker].idle_seconds = beat.idle_seconds;
+    note_signal(master, (int)beat.signal);
 }
 
-static void take_record(Master *master, const Message *record) {
-    switch (record->kind) {
+static void take_message(Master *master, const Message *message) {
+    Bytes body = message->body;
+    switch (message->kind) {
     case MESSAGE_FACTS:
-        take_facts(master, record->worker, record->body);
+        take_facts(master, message->worker, body);
         break;
-    case MESSAGE_NOTES:
-        commit_queue_note_packed(master->commits, record->body);
+    case MESSAGE_JOURNAL:
+        commit_queue_journal_packed(master->setup.commits, body);
         break;
     case MESSAGE_RESULT:
-        take_result(master, record->worker, record->body);
+        take_result(master, message->worker, body);
         break;
     case MESSAGE_BEAT:
-        take_beat(master, record->worker, record->body);
+        take_heartbeat(master, message->worker, body);
         break;
     case MESSAGE_FRONTIER:
-        search_load_frontier(master->search, record->body.bytes, record->body.size);
+        search_load_frontier(master->search, body.bytes, body.size);
         master->frontiers_due--;
         break;
     case MESSAGE_FAILURE:
-        if (!master->failed)
-            error_set(&master->failure, STATUS_FAILURE, "rank %u: %.*s", record->worker,
-                      (int)record->body.size, (const char *)record->body.bytes);
-        master->failed = true;
+        if (!has_failed(master))
+            error_set(&master->failure, STATUS_FAILURE, "rank %u: %.*s", message->worker,
+                      (int)body.size, (const char *)body.bytes);
         break;
     case MESSAGE_QUIT:
         master->quits++;
@@ -212,86 +146,69 @@ static void take_record(Master *master, const Message *record) {
     }
 }
 
-static bool owes_answer(const Master *master, unsigned worker) {
-    unsigned relay = router_relay_of(master->router, worker);
-    return master->scheduler.queues[worker].count || relay == worker ||
-           (!relay && router_backlog(master->router, worker));
-}
-
-static void check_links(Master *master, double now) {
-    double gap = now - master->beat_at < ABSENCE_SECONDS ? now - master->beat_at : 0;
-    for (unsigned worker = 1; worker <= master->scheduler.workers && !master->lost; worker++) {
-        master->links[worker].silent += owes_answer(master, worker) ? gap : 0;
-        if (master->links[worker].silent < master->link_timeout)
-            continue;
-        master->failed = master->lost = true;
-        error_set(&master->failure, STATUS_FAILURE,
-                  "rank %u on %s has been silent for %g s, so it or its link is down; "
-                  "the same command resumes",
-                  worker, master->team->members[worker].host, master->link_timeout);
-    }
-    (void)send_to_relays(master, MESSAGE_BEAT, NULL, 0);
-    master->beat_at = now;
-}
-
-/* Returns how many records there were. */
-static unsigned read_mail(Master *master) {
+/* Returns how many there were. */
+static unsigned read_messages(Master *master) {
     double now = clock_now();
-    Message record;
+    Message message;
     unsigned count = 0;
-    for (; count < RECORDS_A_TURN && router_next(master->router, &record); count++) {
-        master->links[record.worker].heard = now;
-        master->links[record.worker].silent = 0;
-        take_record(master, &record);
+    for (; count < MESSAGES_A_TURN && router_next(master->team.router, &message); count++) {
+        links_heard(&master->links, &message, now);
+        take_message(master, &message);
     }
     if (count)
-        master->router_at = now;
+        master->message_at = now;
     return count;
 }
 
-static bool attend(Master *master, Error *error) {
-    double now = clock_now();
-    if (now - master->beat_at >= BEAT_SECONDS)
-        check_links(master, now);
-    if (now - master->shared_at >= SHARE_DELAY) {
-        spread_shared(master);
-        master->shared_at = now;
+static void await_messages(Master *master) {
+    if (!read_messages(master)) {
+        router_wait(master->team.router, clock_now() - master->message_at, INFINITY);
+        (void)read_messages(master);
     }
-    router_flush(master->router);
-    if (master->failed)
+}
+
+/* Sends what is due, and says whether the run can go on. */
+static bool tend_links(Master *master, Error *error) {
+    unsigned silent = links_tend(&master->links, &master->scheduler);
+    if (silent && !master->lost) {
+        master->lost = true;
+        error_set(&master->failure, STATUS_FAILURE,
+                  "rank %u on %s has been silent for %g s, so it or its link is down; "
+                  "the same command resumes",
+                  silent, master->team.members[silent].host, master->links.timeout);
+    }
+    master->backend.congested = links_congested(&master->links);
+    note_signal(master, stop_signal());
+    if (has_failed(master))
         *error = master->failure;
-    return !master->failed;
+    return !has_failed(master);
 }
 
-static void await_mail(Master *master) {
-    if (!read_mail(master)) {
-        router_wait(master->router, clock_now() - master->router_at, INFINITY);
-        (void)read_mail(master);
-    }
+static bool serve(Backend *backend, Error *error) {
+    Master *master = (Master *)backend;
+    (void)read_messages(master);
+    while (tend_links(master, error) && backend->congested && !backend->interrupted)
+        await_messages(master);
+    return !has_failed(master);
 }
 
-bool master_is_behind(const Master *master) {
+static void share(Backend *backend, Key key, Fact fact) {
+    links_share(&((Master *)backend)->links, key, fact);
+}
+
+/* The best of the frontier that the engine has loaded goes to the other hosts. */
+static void share_frontier(Master *master) {
     size_t count;
-    const unsigned *relays = router_relays(master->router, &count);
-    for (size_t i = 0; i < count; i++) {
-        if (router_backlog(master->router, relays[i]) > BACKLOG_MAX / 2)
-            return true;
-    }
-    return false;
-}
-
-bool master_poll(Master *master, Error *error) {
-    (void)read_mail(master);
-    while (attend(master, error) && master_is_behind(master))
-        await_mail(master);
-    return !master->failed;
-}
-
-void master_begin(Master *master, Couple couple) {
-    tree_set_root(&master->tree, couple);
-    master->root_children = 0;
-    master->cpu_mark = clock_thread_cpu();
-    throttle_hurry(&master->throttle);
+    const unsigned *relays = router_relays(master->team.router, &count);
+    if (!count || master->frontier_shared)
+        return;
+    master->frontier_shared = true;
+    uint8_t *bytes = alloc_resize(NULL, MESSAGE_SIZE_MAX, 1);
+    size_t size = search_save_frontier(master->search, bytes, MESSAGE_SIZE_MAX);
+    Error ignored; /* the next turn gives it again */
+    for (size_t i = 0; size && i < count && serve(&master->backend, &ignored); i++)
+        router_send(master->team.router, MESSAGE_FRONTIER, relays[i], bytes, size);
+    free(bytes);
 }
 
 /* The CPU time since the last call. */
@@ -302,14 +219,15 @@ static double lap(Master *master) {
 }
 
 /* Returns whether a round was due. */
-static bool scheduler_if_due(Master *master) {
+static bool schedule_if_due(Master *master) {
     if (!master->scheduler.out)
         throttle_hurry(&master->throttle);
     Duty duty = throttle_duty(&master->throttle, clock_now(), master->news);
     if (duty == DUTY_NONE)
         return false;
     double start = clock_thread_cpu();
-    scheduler_round(&master->scheduler, commit_queue_floor(master->commits), duty == DUTY_SURVEY);
+    scheduler_round(&master->scheduler, commit_queue_threshold(master->setup.commits),
+                    duty == DUTY_SURVEY);
     throttle_dealt(&master->throttle, clock_now(), duty, clock_thread_cpu() - start);
     master->news = false;
     if (master->root_children < master->tree.root->edges_made)
@@ -317,92 +235,99 @@ static bool scheduler_if_due(Master *master) {
     return true;
 }
 
-static void rest(Master *master) {
+static void sleep_briefly(Master *master) {
     double now = clock_now();
     double seconds = throttle_rest(&master->throttle, now, master->news);
-    if (master->wake_at > 0)
-        seconds = fmin(seconds, master->wake_at - now);
-    master->wake_at = 0;
+    if (master->backend.wake_at > 0)
+        seconds = fmin(seconds, master->backend.wake_at - now);
+    master->backend.wake_at = 0;
     if (seconds > 0) {
-        router_wait(master->router, now - master->router_at, seconds);
+        router_wait(master->team.router, now - master->message_at, seconds);
         master->wait_seconds += lap(master);
     }
 }
 
-bool master_turn(Master *master, Error *error) {
-    unsigned records = read_mail(master);
-    bool dealt = scheduler_if_due(master);
-    if (!attend(master, error))
+/* Reads the messages, hands out jobs, and sleeps if there is nothing else to do. */
+static bool take_turn(Master *master, Error *error) {
+    unsigned messages = read_messages(master);
+    bool scheduled = schedule_if_due(master);
+    if (!tend_links(master, error))
         return false;
-    if (records || dealt)
+    if (messages || scheduled)
         master->scheduler.strain = throttle_worked(&master->throttle, clock_now(), lap(master));
     else
         master->wait_seconds += lap(master);
     if (master->tree.root->outcome == OUTCOME_UNKNOWN && master->scheduler.out &&
-        records < RECORDS_A_TURN)
-        rest(master);
+        messages < MESSAGES_A_TURN)
+        sleep_briefly(master);
     return true;
 }
 
-void master_wake_at(Master *master, double time) {
-    master->wake_at = time;
+static bool prove(Backend *backend, Couple couple, uint64_t budget, Fact *fact, Error *error) {
+    Master *master = (Master *)backend;
+    const SearchSetup *engine = &master->setup.search;
+    share_frontier(master);
+    tree_set_root(&master->tree, couple);
+    master->root_children = 0;
+    master->cpu_mark = clock_thread_cpu();
+    throttle_hurry(&master->throttle);
+    bool ok = true;
+    for (uint64_t first = backend->worker_expansions; ok;) {
+        ok = take_turn(master, error);
+        *fact = master->tree.root->fact;
+        if (fact_outcome(*fact, couple.heap) != OUTCOME_UNKNOWN)
+            return ok;
+        if (commit_queue_due(master->setup.commits, true))
+            tree_save_numbers(&master->tree);
+        if (backend->worker_expansions - first >= budget || !engine->poll(engine->context))
+            break;
+    }
+    tree_save_numbers(&master->tree);
+    return ok;
 }
 
-Fact master_fact(const Master *master) {
-    return master->tree.root->fact;
+static bool pause_workers(Backend *backend, bool frontiers, Error *error) {
+    Master *master = (Master *)backend;
+    const SearchSetup *engine = &master->setup.search;
+    double began = clock_now();
+    bool stopped = false;
+    if (master->scheduler.out)
+        scheduler_cancel_all(&master->scheduler);
+    while ((master->scheduler.out || master->frontiers_due || frontiers) &&
+           tend_links(master, error)) {
+        double patience = backend->terminating ? TERMINATING_DRAIN_SECONDS : DRAIN_SECONDS;
+        if (stopped && clock_now() - began >= patience)
+            break;
+        if (master->scheduler.out || master->frontiers_due) {
+            await_messages(master);
+            stopped = stopped || !engine->poll(engine->context);
+        } else {
+            master->frontiers_due = links_broadcast(&master->links, MESSAGE_REPORT, NULL, 0);
+            frontiers = false;
+        }
+    }
+    links_pause(&master->links);
+    note_signal(master, stop_signal());
+    if (has_failed(master))
+        *error = master->failure;
+    return !has_failed(master);
 }
 
-bool master_drain(Master *master, double seconds, bool frontiers, Error *error) {
-    scheduler_cancel_all(&master->scheduler);
-    double end = clock_now() + seconds;
-    while (attend(master, error) && master->scheduler.out && clock_now() < end)
-        await_mail(master);
-    if (frontiers && !master->failed)
-        master->frontiers_due += send_to_relays(master, MESSAGE_REPORT, NULL, 0);
-    while (attend(master, error) && master->frontiers_due && clock_now() < end)
-        await_mail(master);
-    return !master->failed;
-}
-
-void master_share_frontier(Master *master) {
-    size_t count;
-    const unsigned *relays = router_relays(master->router, &count);
-    if (!count)
-        return;
-    uint8_t *bytes = alloc_resize(NULL, MESSAGE_SIZE_MAX, 1);
-    size_t size = search_save_frontier(master->search, bytes, MESSAGE_SIZE_MAX);
-    Error ignored; /* the next turn gives it again */
-    for (size_t i = 0; i < count && master_poll(master, &ignored); i++)
-        router_send(master->router, MESSAGE_FRONTIER, relays[i], bytes, size);
-    free(bytes);
-}
-
-void master_advise(Master *master) {
-    tree_advise(&master->tree);
-}
-
-int master_signal(const Master *master) {
-    return master->signal;
-}
-
-uint64_t master_expansions(const Master *master) {
-    return master->total_expansions;
-}
-
-void master_report(const Master *master, EngineReport *report) {
+static void report(const Backend *backend, EngineReport *report) {
+    const Master *master = (const Master *)backend;
     size_t relays;
-    (void)router_relays(master->router, &relays);
+    (void)router_relays(master->team.router, &relays);
     report->workers = master->scheduler.workers;
     report->hosts = (unsigned)relays + 1;
     report->expansions_by_worker = master->expansions + 1;
     report->lost = master->lost;
-    double now = clock_now();
     report->work_seconds = master->throttle.work_seconds;
     report->wait_seconds = master->wait_seconds;
     report->jobs = master->scheduler.jobs;
-    report->bytes = router_bytes(master->router);
+    report->bytes = router_bytes(master->team.router);
+    double now = clock_now();
     for (unsigned worker = 1; worker <= report->workers; worker++) {
-        const struct Link *link = &master->links[worker];
+        const Link *link = &master->links.links[worker];
         bool busy = master->scheduler.queues[worker].count;
         report->busy += busy;
         report->idle_seconds += link->idle_seconds + (busy ? 0 : now - link->heard);
@@ -414,18 +339,72 @@ void master_report(const Master *master, EngineReport *report) {
     }
 }
 
-void master_destroy(Master *master) {
-    if (!master->lost) {
-        send_to_all(master, MESSAGE_QUIT, NULL, 0);
-        for (double end = clock_now() + DISMISS_SECONDS; clock_now() < end; await_mail(master)) {
-            if (router_done(master->router) && master->quits == master->scheduler.workers)
-                break;
-        }
+static Search *start(Backend *backend, const BackendSetup *setup, Error *error) {
+    (void)error;
+    Master *master = (Master *)backend;
+    master->setup = *setup;
+    setup->commits->memory = master->team.plan.commit;
+    setup->commits->sheds_load = true;
+    SearchSetup search = setup->search;
+    search.memory = master->team.plan.search;
+    host_attach_tables(master->team.host, &search);
+    return master->tree.search = master->search = search_create(&search);
+}
+
+/* After a loss too, since the ranks that are left would else take the master for lost. */
+static void dismiss_workers(Master *master) {
+    Router *router = master->team.router;
+    for (unsigned worker = 1; worker <= master->scheduler.workers; worker++)
+        router_send(router, MESSAGE_QUIT, worker, NULL, 0);
+    for (double end = clock_now() + (master->lost ? BEAT_SECONDS : DISMISS_SECONDS);
+         clock_now() < end &&
+         !(router_done(router) && master->quits == master->scheduler.workers);) {
+        router_wait(router, 0, INFINITY);
+        for (Message message; router_next(router, &message);)
+            master->quits += message.kind == MESSAGE_QUIT;
     }
-    scheduler_free(&master->scheduler);
+}
+
+static void destroy(Backend *backend) {
+    Master *master = (Master *)backend;
+    if (master->team.router) {
+        dismiss_workers(master);
+        scheduler_free(&master->scheduler);
+    }
     tree_free(&master->tree);
+    search_destroy(master->search);
+    links_free(&master->links);
+    handshake_leave(&master->team);
     free(master->expansions);
-    free(master->links);
-    free(master->shared.bytes);
     free(master);
+}
+
+Backend *cluster_create(const EngineSetup *setup, double link_timeout, Error *error) {
+    Master *master = alloc_zeroed(1, sizeof *master);
+    master->backend = (Backend){.start = start,
+                                .destroy = destroy,
+                                .prove = prove,
+                                .report = report,
+                                .share = share,
+                                .serve = serve,
+                                .pause = pause_workers};
+    double timeout = link_timeout > 0 ? link_timeout : LINK_TIMEOUT_DEFAULT;
+    master->team.settings = (Settings){.work = true,
+                                       .rules = setup->rules,
+                                       .memory = setup->memory,
+                                       .link_timeout = timeout,
+                                       .weights_size = setup->weights.size};
+    if (!handshake_join(&master->team, setup->weights.bytes, error)) {
+        destroy(&master->backend);
+        return NULL;
+    }
+    unsigned ranks = router_ranks(master->team.router);
+    master->links = links_create(master->team.router, timeout);
+    master->expansions = alloc_zeroed(ranks, sizeof(uint64_t));
+    master->tree =
+        (MasterTree){.memory = master->team.plan.tree, .learned = tree_learned, .context = master};
+    master->scheduler = (Scheduler){
+        .tree = &master->tree, .workers = ranks - 1, .send = send_to_worker, .context = master};
+    scheduler_start(&master->scheduler);
+    return &master->backend;
 }

@@ -59,8 +59,8 @@ static void give(Round *round, unsigned worker, MasterNode *leaf, ProofNumbers l
     scheduler->out++;
     leaf->busy = true;
     scheduler->record.size = 0;
-    wire_put(&scheduler->record, &job, sizeof job);
-    wire_put(&scheduler->record, leaf->couple.key.bytes, leaf->couple.key.size);
+    buffer_add(&scheduler->record, &job, sizeof job);
+    buffer_add(&scheduler->record, leaf->couple.key.bytes, leaf->couple.key.size);
     scheduler->send(scheduler->context, MESSAGE_JOB, worker, scheduler->record.bytes,
                     scheduler->record.size);
 }
@@ -188,7 +188,7 @@ static void adjust_depth(Scheduler *scheduler, uint32_t expansions) {
         scheduler->depth = (scheduler->depth + DEPTH_MIN) / 2;
 }
 
-MasterNode *scheduler_take_result(Scheduler *scheduler, unsigned worker, Unpacker body) {
+MasterNode *scheduler_take_result(Scheduler *scheduler, unsigned worker, Bytes body) {
     JobResult result;
     wire_get(&body, &result, sizeof result);
     WorkerQueue *hand = &scheduler->queues[worker];

@@ -33,7 +33,7 @@ typedef struct {
     uint64_t jobs; /* dealt so far */
     uint64_t work; /* of all the hands */
     size_t out;    /* not yet back */
-    Packer record;
+    Buffer record;
 } Scheduler;
 
 void scheduler_start(Scheduler *scheduler);
@@ -46,6 +46,6 @@ void scheduler_round(Scheduler *scheduler, KeepThreshold floor, bool survey);
 void scheduler_cancel_all(Scheduler *scheduler);
 
 /* Takes a job's result into the tree. Returns its leaf, which is valid until the next round. */
-MasterNode *scheduler_take_result(Scheduler *scheduler, unsigned worker, Unpacker body);
+MasterNode *scheduler_take_result(Scheduler *scheduler, unsigned worker, Bytes body);
 
 #endif

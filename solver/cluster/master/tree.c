@@ -119,13 +119,13 @@ static float cost_left(const MasterNode *node) {
 /* A sum has an edge for each key but the last until its nimber is known and folded into the heap.
  * Then its one edge is the last key with that heap. Edge.start is where the key is packed. */
 static void update_sum(MasterTree *tree, MasterNode *node) {
-    Unpacker keys = {node->couple.key.bytes, node->couple.key.size};
+    Bytes keys = {node->couple.key.bytes, node->couple.key.size};
     Key last = {0};
     float growth = 0;
     size_t open = 0;
     for (size_t i = 0; i < node->edge_count; i++) {
         Edge edge = node->edges[i];
-        Unpacker at = {keys.bytes + edge.start, keys.size - edge.start};
+        Bytes at = {keys.bytes + edge.start, keys.size - edge.start};
         Key key = wire_get_key(&at);
         if (!at.size) {
             last = key;
@@ -177,11 +177,11 @@ void tree_set_root(MasterTree *tree, Couple couple) {
     tree->pruned = true;
 }
 
-static MasterNode *make_sum(MasterTree *tree, const ChildHead *head, Unpacker keys) {
+static MasterNode *make_sum(MasterTree *tree, const ChildHead *head, Bytes keys) {
     MasterNode *sum =
         pool_add_sum(tree, (Couple){{keys.bytes, keys.size}, head->heap}, head->proof);
-    pool_make_edges(tree, sum, head->count, (Unpacker){0});
-    for (Unpacker left = keys; left.size; (void)wire_get_key(&left))
+    pool_make_edges(tree, sum, head->count, (Bytes){0});
+    for (Bytes left = keys; left.size; (void)wire_get_key(&left))
         sum->edges[sum->edge_count++].start = (uint32_t)(keys.size - left.size);
     sum->edges_listed = sum->edge_count;
     return sum;
@@ -196,9 +196,9 @@ MasterNode *tree_child(MasterTree *tree, MasterNode *node, size_t edge) {
     Edge *way = &node->edges[edge];
     if (way->node || node->kind == NODE_SUM)
         return way->node;
-    Unpacker at = {node->children.bytes + way->start, node->children.size - way->start};
+    Bytes at = {node->children.bytes + way->start, node->children.size - way->start};
     ChildHead head;
-    Unpacker keys;
+    Bytes keys;
     (void)children_next(&at, &head, &keys);
     node->children_begun++;
     list_next_edge(node);
@@ -213,11 +213,11 @@ MasterNode *tree_child(MasterTree *tree, MasterNode *node, size_t edge) {
     return way->node;
 }
 
-static void split(MasterTree *tree, MasterNode *node, const JobResult *result, Unpacker children) {
+static void split(MasterTree *tree, MasterNode *node, const JobResult *result, Bytes children) {
     ChildHead head;
-    Unpacker keys;
+    Bytes keys;
     size_t count = 0;
-    for (Unpacker left = children; children_next(&left, &head, &keys);)
+    for (Bytes left = children; children_next(&left, &head, &keys);)
         count++;
     pool_make_edges(tree, node, count, children);
     node->splits++;
@@ -225,7 +225,7 @@ static void split(MasterTree *tree, MasterNode *node, const JobResult *result, U
     node->prior.work = fmaxf(node->prior.work - (float)node->work, 0); /* before the tree had it */
     node->kind = result->ending == ENDED_SPLIT ? NODE_SPLIT : NODE_SPLIT_SOME;
     Edge *edge = node->edges;
-    for (Unpacker left = children; left.size; edge++) {
+    for (Bytes left = children; left.size; edge++) {
         edge->start = (uint32_t)(children.size - left.size);
         (void)children_next(&left, &head, &keys);
         edge->proof = head.proof;
@@ -252,7 +252,7 @@ void tree_return(MasterNode *leaf) {
         node->dealt = false;
 }
 
-void tree_report(MasterTree *tree, MasterNode *leaf, const JobResult *result, Unpacker children) {
+void tree_report(MasterTree *tree, MasterNode *leaf, const JobResult *result, Bytes children) {
     for (MasterNode *node = leaf; node; node = node->parent) {
         node->work += result->expansions;
         node->stale = true;
@@ -275,7 +275,7 @@ bool tree_matters(const MasterTree *tree, const MasterNode *node) {
     return false;
 }
 
-void tree_advise(MasterTree *tree) {
+void tree_save_numbers(MasterTree *tree) {
     for (size_t i = 0; i < tree->bucket_count; i++) {
         for (const MasterNode *node = tree->buckets[i]; node; node = node->next) {
             if (node->kind != NODE_SUM && node->outcome == OUTCOME_UNKNOWN && node->work &&

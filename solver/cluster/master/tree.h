@@ -44,7 +44,7 @@ struct MasterNode {
      * no node yet, only the best two are among them; the others wait from `edges_listed` on. */
     Edge *edges;
     size_t edge_count, edges_listed, edges_made;
-    Packer children;
+    Buffer children;
     MasterNode *parent; /* through which it was last reached */
     MasterNode *next;   /* in its bucket */
 };
@@ -91,7 +91,7 @@ void tree_join(MasterTree *tree, MasterNode *node);
 void tree_return(MasterNode *leaf);
 
 /* Takes in what a worker found at a leaf, and the packed children that came with it. */
-void tree_report(MasterTree *tree, MasterNode *leaf, const JobResult *result, Unpacker children);
+void tree_report(MasterTree *tree, MasterNode *leaf, const JobResult *result, Bytes children);
 
 /* Whether the way from the root to a node is still open. */
 bool tree_matters(const MasterTree *tree, const MasterNode *node);
@@ -100,6 +100,6 @@ bool tree_matters(const MasterTree *tree, const MasterNode *node);
 void tree_collect(MasterTree *tree);
 
 /* Gives the search the numbers of the open couples, for its frontier. */
-void tree_advise(MasterTree *tree);
+void tree_save_numbers(MasterTree *tree);
 
 #endif

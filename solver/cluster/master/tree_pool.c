@@ -73,17 +73,17 @@ void pool_drop_edges(MasterTree *tree, MasterNode *node) {
     free(node->edges);
     free(node->children.bytes);
     node->edges = NULL;
-    node->children = (Packer){0};
+    node->children = (Buffer){0};
     node->edge_count = node->edges_listed = node->edges_made = 0;
     if (node->kind != NODE_SUM)
         node->kind = NODE_LEAF;
 }
 
-void pool_make_edges(MasterTree *tree, MasterNode *node, size_t count, Unpacker children) {
+void pool_make_edges(MasterTree *tree, MasterNode *node, size_t count, Bytes children) {
     pool_drop_edges(tree, node);
     node->edges = alloc_zeroed(count, sizeof(Edge));
     node->edges_made = count;
-    wire_put(&node->children, children.bytes, children.size);
+    buffer_add(&node->children, children.bytes, children.size);
     tree->bytes += edge_bytes(node);
 }
 

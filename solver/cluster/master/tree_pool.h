@@ -12,7 +12,7 @@ MasterNode *pool_add_sum(MasterTree *tree, Couple couple, ProofNumbers proof);
 
 /* Gives a node zeroed room for so many edges and a copy of its packed children, in place of what it
  * had. The second leaves it none. */
-void pool_make_edges(MasterTree *tree, MasterNode *node, size_t count, Unpacker children);
+void pool_make_edges(MasterTree *tree, MasterNode *node, size_t count, Bytes children);
 void pool_drop_edges(MasterTree *tree, MasterNode *node);
 
 #endif

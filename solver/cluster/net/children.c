@@ -16,7 +16,7 @@ void children_add(void *context, const Child *child) {
     Children *children = context;
     size_t start = children->bytes.size;
     ChildHead head = {child->proof, child->work, (uint16_t)child->heap, (uint16_t)child->count};
-    wire_put(&children->bytes, &head, sizeof head);
+    buffer_add(&children->bytes, &head, sizeof head);
     for (size_t i = 0; i < child->count; i++)
         wire_put_key(&children->bytes, child->keys[i]);
     children->items = alloc_reserve(children->items, &children->capacity, children->count + 1,
@@ -37,23 +37,24 @@ static int compare_packed(const void *left, const void *right) {
     return (a->start > b->start) - (a->start < b->start);
 }
 
-void children_pack(Children *children, Packer *packer) {
+void children_pack(Children *children, Buffer *buffer) {
     if (children->count)
         qsort(children->items, children->count, sizeof *children->items, compare_packed);
     size_t room = ROOM;
     for (size_t i = 0; i < children->count && children->items[i].size <= room; i++) {
-        wire_put(packer, children->bytes.bytes + children->items[i].start, children->items[i].size);
+        buffer_add(buffer, children->bytes.bytes + children->items[i].start,
+                   children->items[i].size);
         room -= children->items[i].size;
     }
 }
 
-bool children_next(Unpacker *unpacker, ChildHead *head, Unpacker *keys) {
-    if (unpacker->size < sizeof *head)
+bool children_next(Bytes *input, ChildHead *head, Bytes *keys) {
+    if (input->size < sizeof *head)
         return false;
-    wire_get(unpacker, head, sizeof *head);
-    *keys = *unpacker;
+    wire_get(input, head, sizeof *head);
+    *keys = *input;
     for (unsigned i = 0; i < head->count; i++)
-        (void)wire_get_key(unpacker);
-    keys->size -= unpacker->size;
+        (void)wire_get_key(input);
+    keys->size -= input->size;
     return true;
 }

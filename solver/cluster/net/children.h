@@ -11,7 +11,7 @@ typedef struct {
         size_t start, size;
     } * items;
     size_t count, capacity;
-    Packer bytes;
+    Buffer bytes;
 } Children;
 
 void children_free(Children *children);
@@ -23,9 +23,9 @@ void children_add(void *context, const Child *child);
 bool children_fit(const Children *children);
 
 /* Appends as many as a result has room for, the easiest to prove a loss first. */
-void children_pack(Children *children, Packer *packer);
+void children_pack(Children *children, Buffer *buffer);
 
 /* Reads one back: `keys` is its `head->count` packed keys. False at the end. */
-bool children_next(Unpacker *unpacker, ChildHead *head, Unpacker *keys);
+bool children_next(Bytes *input, ChildHead *head, Bytes *keys);
 
 #endif

@@ -58,7 +58,7 @@ bool handshake_join(Handshake *team, const void *weights, Error *error) {
                          .status = STATUS_FAILURE,
                          .message = "the ranks did not all meet within 5 minutes",
                          .last_act = stop_stuck_mpirun};
-    /* The workers may have long to wait for the master, which first restores its database. */
+    /* The workers may have long to wait for the master, which first reads its targets. */
     bool master = transport_launched_rank() == 0;
     if (master)
         watchdog_start(&watchdog);

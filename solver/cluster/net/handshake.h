@@ -11,7 +11,7 @@ typedef struct {
     bool work; /* false if the master has none, and the workers should leave */
     Rules rules;
     size_t memory;       /* 0 for the default */
-    double link_timeout; /* how long a relay waits for a silent master; 0 for ever */
+    double link_timeout; /* seconds of silence after which a rank is lost */
     size_t weights_size;
 } Settings;
 

@@ -8,12 +8,12 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "cluster/net/stop.h"
 
-enum { PAGE = 4096, NO_SEAT = -1, NANOSECONDS = 1000000000 };
+enum { PAGE = 4096, NO_SEAT = -1 };
 
 /* The shared memory is a seat for each rank, the numbers, and the table. */
 typedef struct {
@@ -136,10 +136,6 @@ void host_attach_tables(const Host *host, SearchSetup *setup) {
     setup->pn_table_size = host->relay.tt_start - host->relay.pn_table_start;
 }
 
-Tt *host_table(const Host *host) {
-    return host->table;
-}
-
 unsigned host_relay(const Host *host) {
     return host->relay.rank;
 }
@@ -171,12 +167,7 @@ uint64_t host_posted(const Host *host) {
 }
 
 void host_wait(Host *host, double seconds) {
-    struct timespec until;
-    (void)clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_nsec += (long)(seconds * NANOSECONDS);
-    until.tv_sec += until.tv_nsec / NANOSECONDS;
-    until.tv_nsec %= NANOSECONDS;
     sem_t *bell = &host->seats[host->seat].bell;
-    for (int rung = sem_clockwait(bell, CLOCK_MONOTONIC, &until); rung == 0;)
-        rung = sem_trywait(bell);
+    for (bool posted = stop_wait(bell, seconds); posted;)
+        posted = sem_trywait(bell) == 0;
 }

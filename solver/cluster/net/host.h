@@ -18,7 +18,6 @@ void host_destroy(Host *host);
 /* Points a search's setup at the host's table and numbers. */
 void host_attach_tables(const Host *host, SearchSetup *setup);
 
-Tt *host_table(const Host *host);
 unsigned host_relay(const Host *host);
 bool host_relay_lives(const Host *host);
 

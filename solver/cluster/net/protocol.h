@@ -4,8 +4,7 @@
 #ifndef SPROUTS_CLUSTER_NET_PROTOCOL_H
 #define SPROUTS_CLUSTER_NET_PROTOCOL_H
 
-#include "engine/wire.h"
-#include "search/search.h"
+#include "engine/commit_queue.h"
 
 typedef enum {
     /* Both ways */
@@ -16,11 +15,13 @@ typedef enum {
     /* To a worker */
     MESSAGE_JOB,    /* a Job, then its key */
     MESSAGE_CANCEL, /* a Job's serial: end it now */
+    MESSAGE_PAUSE,  /* the master may be silent until its next heartbeat */
     MESSAGE_REPORT, /* send the host's frontier */
     MESSAGE_SHARE,  /* others are idle: give back queued jobs, or else split the running one */
     /* To the master */
     MESSAGE_RESULT,  /* a JobResult, then its children: each a ChildHead and its keys */
-    MESSAGE_NOTES,   /* facts below the floor, for the journal */
+    MESSAGE_JOURNAL, /* facts below the floor, for the journal */
+    MESSAGE_BUSY,    /* a long expansion keeps this rank, and those that it relays for, quiet */
     MESSAGE_FAILURE, /* the text of an error */
 } MessageKind;
 
@@ -31,16 +32,6 @@ enum {
 };
 
 #define BEAT_SECONDS 0.25
-
-/* Which facts are worth sending and storing: those of at least these costs. */
-typedef struct {
-    uint8_t exact, excluded;
-    bool notes; /* whether the journal takes the rest */
-} KeepThreshold;
-
-static inline bool threshold_keeps(KeepThreshold floor, Fact fact) {
-    return fact.cost >= (fact.exact ? floor.exact : floor.excluded);
-}
 
 typedef struct {
     uint32_t serial;

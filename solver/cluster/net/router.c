@@ -29,10 +29,10 @@ struct Router {
     unsigned rank, ranks;
     unsigned *relay_of, *relays; /* on the master */
     size_t relay_count;
-    Packer *bundles;   /* by rank */
+    Buffer *bundles;   /* by rank */
     unsigned *pending; /* the ranks whose bundles hold something */
     size_t pending_count, pending_capacity;
-    Unpacker message; /* what is left of the one being read */
+    Bytes message; /* what is left of the one being read */
     unsigned sender;
     uint64_t messages, looks; /* received, and looked for */
     bool relayed;             /* since the last flush */
@@ -111,17 +111,17 @@ static void bundle(Router *router, unsigned rank, MessageKind kind, unsigned wor
                    const void *body, size_t size) {
     assert(size <= MESSAGE_SIZE_MAX);
     RecordHead head = {.kind = (uint8_t)kind, .size = size & 0xFFFFFF, .worker = worker};
-    Packer *packer = &router->bundles[rank];
+    Buffer *buffer = &router->bundles[rank];
     size_t most = host_seats(router->host, rank) ? NEAR_BUNDLE_SIZE : FAR_BUNDLE_SIZE;
-    if (!packer->size) {
+    if (!buffer->size) {
         router->pending = alloc_reserve(router->pending, &router->pending_capacity,
                                         router->pending_count + 1, sizeof *router->pending);
         router->pending[router->pending_count++] = rank;
-    } else if (packer->size + sizeof head + size > most) {
+    } else if (buffer->size + sizeof head + size > most) {
         send_bundle(router, rank);
     }
-    wire_put(packer, &head, sizeof head);
-    wire_put(packer, body, size);
+    buffer_add(buffer, &head, sizeof head);
+    buffer_add(buffer, body, size);
 }
 
 void router_send(Router *router, MessageKind kind, unsigned worker, const void *body, size_t size) {

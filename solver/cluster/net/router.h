@@ -9,7 +9,7 @@
 typedef struct {
     MessageKind kind;
     unsigned worker; /* the rank at the end that is not the master */
-    Unpacker body;   /* valid until the next router_next() */
+    Bytes body;      /* valid until the next router_next() */
 } Message;
 
 typedef struct Router Router;

@@ -1,6 +1,5 @@
 #include "cluster/net/stop.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -38,15 +37,22 @@ int stop_signal(void) {
     return signal_flag;
 }
 
-static void *watch(void *context) {
-    Watchdog *watchdog = context;
+bool stop_wait(sem_t *semaphore, double seconds) {
+    enum { NANOSECONDS = 1000000000 };
     struct timespec until;
     (void)clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_sec += watchdog->seconds;
-    do {
-        if (sem_clockwait(&watchdog->called_off, CLOCK_MONOTONIC, &until) == 0)
+    until.tv_nsec += (long)(seconds * NANOSECONDS);
+    until.tv_sec += until.tv_nsec / NANOSECONDS;
+    until.tv_nsec %= NANOSECONDS;
+    return sem_clockwait(semaphore, CLOCK_MONOTONIC, &until) == 0;
+}
+
+static void *watch(void *context) {
+    Watchdog *watchdog = context;
+    for (double end = clock_now() + watchdog->seconds, now; (now = clock_now()) < end;) {
+        if (stop_wait(&watchdog->called_off, end - now))
             return NULL;
-    } while (errno == EINTR);
+    }
     if (watchdog->message)
         (void)dprintf(STDERR_FILENO, "sprouts: %s\n", watchdog->message);
     if (watchdog->last_act)

@@ -13,6 +13,9 @@ void stop_catch_signals(void);
 /* The last such signal, or 0. */
 int stop_signal(void);
 
+/* Waits for a semaphore. False if the seconds pass or a signal comes first. */
+bool stop_wait(sem_t *semaphore, double seconds);
+
 typedef struct {
     int seconds;
     int status;

@@ -53,7 +53,8 @@ bool transport_started(void) {
 
 void transport_leave(int status) {
     Watchdog watchdog = {.seconds = LEAVE_SECONDS, .status = status, .last_act = stop_stuck_mpirun};
-    watchdog_start(&watchdog);
+    if (transport_launched_rank() == 0)
+        watchdog_start(&watchdog);
     MPI_Finalize();
     watchdog_call_off(&watchdog);
 }
@@ -61,7 +62,7 @@ void transport_leave(int status) {
 Transport *transport_open(void) {
     Transport *transport = alloc_zeroed(1, sizeof *transport);
     int threads;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threads);
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &threads);
     transport->groups[GROUP_ALL] = MPI_COMM_WORLD;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL,
                         &transport->groups[GROUP_HOST]);
@@ -115,14 +116,14 @@ static void make_room_to_send(Transport *transport) {
     transport->ended = alloc_resize(transport->ended, capacity, sizeof(int));
 }
 
-void transport_send(Transport *transport, unsigned rank, Packer *message) {
+void transport_send(Transport *transport, unsigned rank, Buffer *message) {
     make_room_to_send(transport);
     size_t place = transport->send_count++;
     transport->sends[place] = (Parcel){rank, message->bytes, message->size};
     transport->backlog[rank] += message->size;
     MPI_Isend(message->bytes, (int)message->size, MPI_BYTE, (int)rank, TAG, MPI_COMM_WORLD,
               &transport->sending[place]);
-    *message = (Packer){0};
+    *message = (Buffer){0};
 }
 
 void transport_tend(Transport *transport) {
@@ -174,7 +175,7 @@ static bool is_first_from_its_rank(const Transport *transport, size_t arrival) {
     return true;
 }
 
-bool transport_receive(Transport *transport, unsigned *rank, Unpacker *message) {
+bool transport_receive(Transport *transport, unsigned *rank, Bytes *message) {
     free(transport->delivered);
     transport->delivered = NULL;
     if (transport->arrival_count < ARRIVALS_MAX)
@@ -184,7 +185,7 @@ bool transport_receive(Transport *transport, unsigned *rank, Unpacker *message) 
         if (!is_first_from_its_rank(transport, i) || !has_arrived(transport, i))
             continue;
         *rank = parcel->rank;
-        *message = (Unpacker){parcel->bytes, parcel->size};
+        *message = (Bytes){parcel->bytes, parcel->size};
         transport->delivered = parcel->bytes;
         size_t later = --transport->arrival_count - i;
         memmove(parcel, parcel + 1, later * sizeof *parcel);

@@ -12,7 +12,8 @@ unsigned transport_launched_rank(void);
 /* Whether transport_open() has been called. */
 bool transport_started(void);
 
-/* Leaves MPI. If the other ranks do not within a few seconds, exits with `status`. */
+/* Leaves MPI, together with the other ranks. A worker waits for rank 0 for any length of time, as
+ * its exit would abort the job. Rank 0 exits with `status` if it has to wait for some seconds. */
 void transport_leave(int status);
 
 typedef struct Transport Transport;
@@ -31,13 +32,13 @@ void transport_broadcast(Transport *transport, Group group, void *bytes, size_t 
 void *transport_gather(Transport *transport, Group group, const void *bytes, size_t size);
 
 /* Takes over the message's bytes, and leaves it empty. */
-void transport_send(Transport *transport, unsigned rank, Packer *message);
+void transport_send(Transport *transport, unsigned rank, Buffer *message);
 
 /* Moves the sent messages on, and frees those that have left. */
 void transport_tend(Transport *transport);
 
 /* Gives the next message, valid until the next call, or returns false if none is here yet. */
-bool transport_receive(Transport *transport, unsigned *rank, Unpacker *message);
+bool transport_receive(Transport *transport, unsigned *rank, Bytes *message);
 
 /* The bytes that are still on their way to a rank. */
 size_t transport_backlog(const Transport *transport, unsigned rank);

@@ -1,0 +1,129 @@
+#include "cli/io/session.h"
+
+#include "base/clock.h"
+#include "cli/launch.h"
+#include "cluster/cluster.h"
+#include "cluster/net/stop.h"
+
+static void tend_snapshots(Session *session) {
+    Error error;
+    if (!rotation_tend(&session->rotation, engine_idle_store(session->engine), &error)) {
+        progress_clear(&session->progress);
+        (void)fprintf(stderr, "sprouts: warning: no snapshot was made: %s\n", error.message);
+    }
+    session->progress.sample.snapshot = session->rotation.newest_time;
+}
+
+bool session_poll(void *context, Error *error) {
+    Session *session = context;
+    if (session->record && session->engine) {
+        tend_snapshots(session);
+        progress_tick(&session->progress, session->engine);
+    }
+    if (session->tick)
+        session->tick(session->context);
+    if (stop_signal())
+        return error_set(error, STATUS_STOPPED, "stopped by a signal");
+    double limit = session->options->time_limit;
+    return limit <= 0 || clock_now() - session->began < limit ||
+           error_set(error, STATUS_STOPPED, "stopped at the time limit");
+}
+
+static bool open_store(Session *session, Error *error) {
+    const Options *options = session->options;
+    if (!session->record)
+        return !store_exists(options->db) ||
+               (session->store = store_open(options->db, STORE_READ, error));
+    session->store = rotation_open_store(&session->rotation, options, error);
+    return session->store;
+}
+
+/* The ranks meet first: a launcher gives up on a rank that is long in restoring a snapshot. */
+static bool open_engine(Session *session, Error *error) {
+    EngineSetup *setup = &session->setup;
+    setup->rules = session->rules;
+    setup->memory = session->memory ? session->memory : setup->memory;
+    Backend *cluster = NULL;
+    if (session->parallel && launch_has_workers() &&
+        !(cluster = cluster_create(setup, session->options->link_timeout, error)))
+        return false;
+    if (!open_store(session, error)) {
+        if (cluster)
+            cluster->destroy(cluster);
+        return false;
+    }
+    setup->store = session->store;
+    setup->record = session->record;
+    setup->targets = session->subject;
+    setup->poll = session_poll;
+    setup->context = session;
+    session->engine = engine_create(setup, cluster, error);
+    return session->engine;
+}
+
+static void release(Session *session) {
+    session->engine = NULL;
+    store_close(session->store);
+    progress_close(&session->progress);
+    launch_setup_free(&session->setup);
+}
+
+void session_start(Session *session) {
+    stop_catch_signals();
+    if (session->began == 0)
+        session->began = clock_now();
+}
+
+bool session_open(Session *session, Error *error) {
+    session_start(session);
+    if (launch_setup(session->options, &session->setup, error) &&
+        progress_open(&session->progress, session->options, error) && open_engine(session, error)) {
+        Sample *sample = &session->progress.sample;
+        sample->rules = session->rules;
+        sample->targets = sample->target = session->subject;
+        return true;
+    }
+    release(session);
+    return false;
+}
+
+/* Of two failures, the first is told, unless it was only a stop. */
+static void add_failure(Error *error, const Error *later) {
+    if (error->status == STATUS_OK || error->status == STATUS_STOPPED)
+        *error = *later;
+}
+
+static const char *final_state(const Session *session, Status status) {
+    if (status == STATUS_FAILURE)
+        return session->progress.sample.report.lost ? "lost" : "failed";
+    return status == STATUS_OK ? "finished" : "stopped";
+}
+
+static void save(Session *session, Error *error) {
+    Error later;
+    if (!engine_commit(session->engine, error->status == STATUS_OK ? JOB_FINISHED : JOB_STOPPED,
+                       &later))
+        add_failure(error, &later);
+    Sample *sample = &session->progress.sample;
+    progress_sample(&session->progress, session->engine);
+    Store *store = engine_idle_store(session->engine);
+    engine_destroy(session->engine);
+    if (store && !rotation_save(&session->rotation, store, sample->report.facts, &later))
+        add_failure(error, &later);
+    sample->snapshot = session->rotation.newest_time;
+    progress_finish(&session->progress, final_state(session, error->status));
+    if (error->status == STATUS_STOPPED) {
+        later = *error;
+        error_set(error, STATUS_STOPPED, "%s; the work is saved, and the same command resumes",
+                  later.message);
+    }
+}
+
+bool session_close(Session *session, Error *error) {
+    if (session->record)
+        save(session, error);
+    else
+        engine_destroy(session->engine);
+    release(session);
+    return error->status == STATUS_OK;
+}

@@ -1,0 +1,46 @@
+/* The master's links to its workers: what it sends to all other hosts, and the heartbeats by which
+ * each end notices that the other has gone silent. */
+#ifndef SPROUTS_CLUSTER_MASTER_LINKS_H
+#define SPROUTS_CLUSTER_MASTER_LINKS_H
+
+#include "cluster/master/scheduler.h"
+#include "cluster/net/router.h"
+
+typedef struct {
+    double heard;        /* when last */
+    double silent;       /* seconds for which the worker has owed an answer */
+    double idle_seconds; /* as it last reported */
+} Link;
+
+typedef struct {
+    Router *router;
+    double timeout;
+    Link *links;   /* by rank */
+    Buffer shared; /* facts of the master's own host, not yet sent to the others */
+    double shared_at, beat_at;
+    bool beating; /* the other hosts expect heartbeats */
+} Links;
+
+Links links_create(Router *router, double timeout);
+void links_free(Links *links);
+
+/* Sends a message to the relay of every other host, and returns how many there are. */
+unsigned links_broadcast(Links *links, MessageKind kind, const void *body, size_t size);
+
+/* Pass facts to the other hosts: one from the master's own, or those that came through a relay. A
+ * host that is far behind misses them, which only costs work. */
+void links_share(Links *links, Key key, Fact fact);
+void links_forward(Links *links, unsigned from_relay, Bytes facts);
+
+/* Whether some host is half that far behind. */
+bool links_congested(const Links *links);
+
+void links_heard(Links *links, const Message *message, double now);
+
+/* Sends what is due. Returns a worker that has been silent for too long, or 0. */
+unsigned links_tend(Links *links, const Scheduler *scheduler);
+
+/* Tells the other hosts to expect no heartbeat before the next links_tend(). */
+void links_pause(Links *links);
+
+#endif
