@@ -6,16 +6,15 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
 #include "cli/stdio_forward.h"
-#include "cluster/cluster.h"
 #include "cluster/net/handshake.h"
 #include "cluster/net/stop.h"
+#include "cluster/worker.h"
 
 enum { NOT_FOUND = 127, READ_SIZE = 1 << 16, WEIGHTS_SIZE_MAX = 256 << 20 };
 
@@ -52,7 +51,7 @@ void launch_begin(void) {
         return;
     }
     Error error;
-    if (!cluster_serve(&error)) {
+    if (!worker_serve(&error)) {
         (void)fprintf(stderr, "sprouts: %s\n", error.message);
         _exit(STATUS_FAILURE);
     }
@@ -184,23 +183,16 @@ static bool supervise(StdioForward *forward, pid_t mpirun, Status *status, Error
                                      : "mpirun could not start the ranks");
 }
 
-static int make_input(const char *text) {
-    int input = memfd_create("sprouts-input", MFD_CLOEXEC);
-    if (input >= 0 && (dprintf(input, "%s", text) < 0 || lseek(input, 0, SEEK_SET) != 0)) {
-        (void)close(input);
-        return -1;
-    }
-    return input;
-}
-
-bool launch_run(unsigned jobs, const char *input, Status *status, Error *error) {
+bool launch_run_from(unsigned jobs, FILE *input, Status *status, Error *error) {
+    if (!input || fflush(input) != 0 || ferror(input) || fseek(input, 0, SEEK_SET) != 0)
+        return error_set(error, STATUS_FAILURE, "cannot write a temporary file: %s",
+                         strerror(errno));
     Buffer command_line = {0};
-    StdioForward forward = {.listener = -1, .input = make_input(input ? input : "")};
+    StdioForward forward = {.listener = -1, .input = fileno(input)};
     pid_t parent = getpid();
     pid_t mpirun = -1;
     stop_catch_signals();
-    if (forward.input >= 0 && read_whole("/proc/self/cmdline", SIZE_MAX, &command_line) &&
-        stdio_forward_offer(&forward))
+    if (read_whole("/proc/self/cmdline", SIZE_MAX, &command_line) && stdio_forward_offer(&forward))
         mpirun = fork();
     if (mpirun == 0)
         become_mpirun(jobs, &command_line, parent);
@@ -208,7 +200,16 @@ bool launch_run(unsigned jobs, const char *input, Status *status, Error *error) 
                   ? supervise(&forward, mpirun, status, error)
                   : error_set(error, STATUS_FAILURE, "cannot start mpirun: %s", strerror(errno));
     (void)close(forward.listener);
-    (void)close(forward.input);
     free(command_line.bytes);
+    return ok;
+}
+
+bool launch_run(unsigned jobs, const char *input, Status *status, Error *error) {
+    FILE *file = input ? tmpfile() : fopen("/dev/null", "re");
+    if (file && input)
+        (void)fputs(input, file);
+    bool ok = launch_run_from(jobs, file, status, error);
+    if (file)
+        (void)fclose(file);
     return ok;
 }

@@ -2,6 +2,8 @@
 #ifndef SPROUTS_CLI_LAUNCH_H
 #define SPROUTS_CLI_LAUNCH_H
 
+#include <stdio.h>
+
 #include "engine/engine.h"
 #include "options/options.h"
 
@@ -21,6 +23,9 @@ bool launch_needed(unsigned jobs);
  * the input is known to be good, with no database open. Rank 0 writes to this process's standard
  * output and error, and reads `input`, which may be NULL, as its standard input. */
 bool launch_run(unsigned jobs, const char *input, Status *status, Error *error);
+
+/* The same with the input in a file that has just been written; NULL if it could not be made. */
+bool launch_run_from(unsigned jobs, FILE *input, Status *status, Error *error);
 
 /* Whether a launcher has started other ranks beside this one. */
 bool launch_has_workers(void);

@@ -1,4 +1,4 @@
-#include "cluster/cluster.h"
+#include "cluster/worker.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -362,7 +362,7 @@ static bool serve(Worker *worker, Error *error) {
     return ok;
 }
 
-bool cluster_serve(Error *error) {
+bool worker_serve(Error *error) {
     Worker worker = {0};
     bool ok =
         handshake_join(&worker.team, NULL, error) && (!worker.team.router || serve(&worker, error));

@@ -8,7 +8,7 @@
 /* The total that a target may have had by the end of the first round, and how that grows. */
 enum { FIRST_BUDGET = 64, BUDGET_FACTOR = 4 };
 
-/* After a stop, the remaining targets are looked up for so long at most. */
+/* After a stop, the remaining targets of all batches are looked up for so long at most. */
 #define LOOK_UP_SECONDS 0.3
 
 typedef struct {
@@ -44,8 +44,10 @@ static bool take_turn(Rounds *rounds, EngineTarget *target, uint64_t total) {
     /* Targets that are known take no search, and so would never come to a poll. */
     bool ok = engine_solve(rounds->engine, target, budget, &error) &&
               (engine_poll(rounds->engine) || engine_end_call(rounds->engine, &error));
-    if (ok)
+    if (ok) {
+        rounds->engine->stopped_at = 0;
         return !target->solved && total < rounds->batch->budget;
+    }
     bool worse = !error.too_large && error.status != STATUS_STOPPED;
     if (worse || rounds->error->status == STATUS_OK)
         *rounds->error = error;
@@ -71,7 +73,9 @@ static void go_round(Rounds *rounds, uint64_t total) {
 /* Returns whether all of them turn out to be solved. */
 static bool look_up_rest(const Rounds *rounds) {
     bool solved = true;
-    double end = clock_now() + LOOK_UP_SECONDS;
+    if (rounds->ended && rounds->engine->stopped_at == 0)
+        rounds->engine->stopped_at = clock_now();
+    double end = rounds->engine->stopped_at + LOOK_UP_SECONDS;
     for (size_t i = 0; i < rounds->open_count; i++) {
         EngineTarget *target = &rounds->batch->targets[rounds->open[i].index];
         Error error;

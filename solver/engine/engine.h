@@ -7,20 +7,11 @@
 #ifndef SPROUTS_ENGINE_ENGINE_H
 #define SPROUTS_ENGINE_ENGINE_H
 
+#include "book/book.h"
 #include "search/search.h"
-#include "store/store.h"
 
 typedef struct Engine Engine;
 typedef struct Backend Backend;
-
-/* Proved facts of the engine's rule set from outside the database, such as the book. The engine
- * does not copy them to the database. */
-typedef struct {
-    FactLookup *lookup; /* NULL if there are none */
-    /* Visits them all, once, before the first search. */
-    bool (*each)(void *context, FactVisitor *visit, void *visit_context, Error *error);
-    void *context;
-} FactSource;
 
 enum { ENGINE_MEMORY_MIN = 32 << 20 };
 
@@ -30,8 +21,8 @@ typedef struct {
     size_t memory; /* for each process; 0 for a share of its host's */
     Bytes weights; /* the contents of a weights file; empty for the built-in ones */
     Store *store;  /* gives known facts; may be NULL */
+    Book *book;    /* likewise, loaded when first needed; its facts are not copied to `store` */
     bool record;   /* whether new facts are committed to `store`, every few seconds */
-    FactSource book;
     const char *targets; /* recorded with the facts, for `status` */
     uint64_t keep_cost;  /* "not k" facts of fewer expansions are not stored */
     uint64_t preload;    /* the most facts to load from `store`; 0 for all that fit */
@@ -56,7 +47,7 @@ bool engine_known(Engine *engine, const Position *position, Answer *answer, Erro
 /* A question, and the work on it so far. */
 typedef struct {
     const Position *position;
-    bool nimber;  /* the nimber is wanted, and not only the outcome */
+    bool nimber; /* the nimber is wanted, and not only the outcome */
     /* Zeroed at first, and kept up to date by the engine, even after an error: */
     bool solved;
     Answer answer;

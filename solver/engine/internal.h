@@ -15,6 +15,8 @@ struct Engine {
     const EngineTarget *target;
     char step[100];
     double began;
+    double stopped_at;   /* when a batch was stopped, if no target has had a turn since; else 0 */
+    uint64_t book_facts; /* taken into the tables */
     Preload preload;
     double load_at;     /* when the preload's next turn is due */
     bool preload_begun; /* it goes on beside the search */
@@ -61,7 +63,7 @@ bool tables_continue_preload(Engine *engine);
 /* engine_known() for a target. */
 bool engine_look_up(Engine *engine, EngineTarget *target, Error *error);
 
-/* ---- engine.c ---- */
+/* ---- control.c ---- */
 
 /* Does what is due while the engine works: commits, the preload and the caller's poll. False once
  * the call under way must end. */

@@ -56,16 +56,19 @@ bool engine_prove(Engine *engine, Couple couple, Fact *fact, Error *error) {
     return end_call(engine, fact_outcome(*fact, couple.heap) != OUTCOME_UNKNOWN, error);
 }
 
-bool engine_known(Engine *engine, const Position *position, Answer *answer, Error *error) {
-    *answer = answer_position(position, engine->setup.rules, pinned_fact, engine);
-    return engine_end_call(engine, error);
+static bool take_answer(const Engine *engine, EngineTarget *target, Answer answer) {
+    bool nimber = target->nimber && !rules_misere(engine->setup.rules);
+    target->answer = answer;
+    return target->solved = nimber ? answer.nimber >= 0 : answer.outcome != OUTCOME_UNKNOWN;
 }
 
+/* The book's list of results comes first, as it needs nothing loaded. */
 static bool update_answer(Engine *engine, EngineTarget *target) {
-    Answer answer = answer_position(target->position, engine->setup.rules, pinned_fact, engine);
-    target->answer = answer;
-    bool nimber = target->nimber && !rules_misere(engine->setup.rules);
-    return target->solved = nimber ? answer.nimber >= 0 : answer.outcome != OUTCOME_UNKNOWN;
+    const EngineSetup *setup = &engine->setup;
+    return (setup->book &&
+            take_answer(engine, target, book_result(setup->book, target->position))) ||
+           take_answer(engine, target,
+                       answer_position(target->position, setup->rules, pinned_fact, engine));
 }
 
 /* Stops when the engine's expansions reach `end`. */
@@ -107,4 +110,11 @@ bool engine_solve(Engine *engine, EngineTarget *target, uint64_t budget, Error *
 bool engine_look_up(Engine *engine, EngineTarget *target, Error *error) {
     (void)update_answer(engine, target);
     return engine_end_call(engine, error);
+}
+
+bool engine_known(Engine *engine, const Position *position, Answer *answer, Error *error) {
+    EngineTarget target = {.position = position};
+    bool ok = engine_look_up(engine, &target, error);
+    *answer = target.answer;
+    return ok;
 }

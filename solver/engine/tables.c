@@ -35,6 +35,11 @@ static bool fail_store(Engine *engine, const Error *error) {
     return engine_fail(engine, error);
 }
 
+static bool load_book(Engine *engine) {
+    Error error;
+    return book_load(engine->setup.book, &error) || engine_fail(engine, &error);
+}
+
 Fact tables_stored_fact(Engine *engine, Key key) {
     const EngineSetup *setup = &engine->setup;
     Fact fact = {0};
@@ -43,7 +48,9 @@ Fact tables_stored_fact(Engine *engine, Key key) {
         fail_store(engine, &error);
         return (Fact){0};
     }
-    Fact book = setup->book.lookup ? setup->book.lookup(setup->book.context, key) : (Fact){0};
+    if (!setup->book || fact.exact || !load_book(engine))
+        return fact;
+    Fact book = book_fact_by_moves(setup->book, key);
     /* The table reports a contradiction. */
     if (fact_merge(&fact, book) == FACT_CONTRADICTS && tables_add(engine, key, fact))
         (void)tables_add(engine, key, book);
@@ -74,6 +81,14 @@ static bool preload_fact(void *context, Key key, Fact fact, Error *error) {
     if (engine->backend->share)
         engine->backend->share(engine->backend, key, fact);
     return search_restore_fact(engine->search, key, fact, error);
+}
+
+static bool add_book_fact(void *context, Key key, Fact fact, Error *error) {
+    Engine *engine = context;
+    if (++engine->book_facts % FACTS_A_TURN || engine_serve(engine))
+        return add_fact(engine, key, fact, error);
+    *error = engine->failure;
+    return false;
 }
 
 static bool load_frontier(Engine *engine, Error *error) {
@@ -115,7 +130,8 @@ bool tables_begin_preload(Engine *engine) {
         return true;
     const EngineSetup *setup = &engine->setup;
     Error error;
-    if ((setup->book.each && !setup->book.each(setup->book.context, add_fact, engine, &error)) ||
+    if ((setup->book && !(book_load(setup->book, &error) &&
+                          book_each(setup->book, add_book_fact, engine, &error))) ||
         (engine_await_store(engine) && !load_frontier(engine, &error)))
         return engine_fail(engine, &error);
     engine->preload = (Preload){.rules = setup->rules,

@@ -1,4 +1,5 @@
 /* sprouts solve */
+#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -11,13 +12,15 @@
 
 typedef struct {
     Session session;
-    const Targets *targets;
-    EngineTarget *results; /* by target, as are the next two */
+    Targets *targets;
+    EngineTarget *results; /* by target of the batch, as are the next two */
     bool *done;
     uint64_t **by_worker; /* the workers' expansions on it; NULL if there were none */
     uint64_t *counted;    /* by worker: the expansions that some target has been charged with */
     size_t printed;       /* how many targets are */
-    char name[200];       /* of all the targets */
+    char target[200];     /* the one in hand; in the end, the first that stayed open */
+    bool any_open;
+    char name[200]; /* of all the targets */
 } Solve;
 
 static void name_targets(Solve *solve) {
@@ -31,12 +34,15 @@ static void name_targets(Solve *solve) {
                        used ? " " : "", solve->session.options->file.items[0]);
 }
 
+static void name_target(Solve *solve, const EngineTarget *target) {
+    if (target && !solve->any_open)
+        (void)snprintf(solve->target, sizeof solve->target, "%s",
+                       solve->targets->items[target - solve->results].input);
+}
+
 static void tick(void *context) {
     Solve *solve = context;
-    const EngineTarget *target = engine_target(solve->session.engine);
-    if (target)
-        solve->session.progress.sample.target =
-            solve->targets->items[target - solve->results].input;
+    name_target(solve, engine_target(solve->session.engine));
 }
 
 static void charge_workers(Solve *solve, size_t index, const EngineReport *report) {
@@ -93,28 +99,27 @@ static void after_turn(void *context, size_t index, bool last) {
 }
 
 /* The one that a resumed run would begin with, or NULL. */
-static const Target *smallest_open(const Solve *solve) {
-    const Target *open = NULL;
-    unsigned fewest = 0;
+static const EngineTarget *smallest_open(const Solve *solve) {
+    const EngineTarget *open = NULL;
+    unsigned fewest = UINT_MAX;
     for (size_t i = 0; i < solve->targets->count; i++) {
-        unsigned lives = solve->results[i].solved ? 0 : position_lives(solve->results[i].position);
-        if (!solve->results[i].solved && (!open || lives < fewest)) {
-            open = &solve->targets->items[i];
+        unsigned lives =
+            solve->results[i].solved ? UINT_MAX : position_lives(solve->results[i].position);
+        if (lives < fewest) {
+            open = &solve->results[i];
             fewest = lives;
         }
     }
     return open;
 }
 
-static void solve_all(Solve *solve, Error *error) {
+static bool solve_batch(Solve *solve, Error *error) {
     const Options *options = solve->session.options;
-    Engine *engine = solve->session.engine;
     size_t count = solve->targets->count;
-    solve->session.progress.sample.count = count;
     solve->results = alloc_zeroed(count, sizeof *solve->results);
     solve->done = alloc_zeroed(count, sizeof *solve->done);
     solve->by_worker = alloc_zeroed(count, sizeof *solve->by_worker);
-    solve->counted = alloc_zeroed(engine_report(engine).workers + 1, sizeof *solve->counted);
+    solve->printed = 0;
     for (size_t i = 0; i < count; i++)
         solve->results[i] = (EngineTarget){.position = &solve->targets->items[i].position,
                                            .nimber = options->nimber};
@@ -124,20 +129,37 @@ static void solve_all(Solve *solve, Error *error) {
                          .rounds = options->time_limit > 0,
                          .after_turn = after_turn,
                          .context = solve};
-    bool ok = engine_solve_all(engine, &batch, error);
-    (void)fflush(stdout);
-    const Target *open = smallest_open(solve);
-    if (open)
-        solve->session.progress.sample.target = open->input;
-    if (open && ok)
-        error_set(error, STATUS_STOPPED, "a target was still open after its budget");
+    bool ok = engine_solve_all(solve->session.engine, &batch, error);
+    const EngineTarget *open = smallest_open(solve);
+    name_target(solve, open);
+    solve->any_open |= open != NULL;
     free(solve->results);
     free(solve->done);
     free(solve->by_worker);
+    return ok;
+}
+
+static void solve_all(Solve *solve, Error *error) {
+    Sample *sample = &solve->session.progress.sample;
+    sample->count = solve->targets->total;
+    sample->target = solve->target;
+    solve->counted =
+        alloc_zeroed(engine_report(solve->session.engine).workers + 1, sizeof(uint64_t));
+    for (Error later; solve->targets->count;) {
+        if (!solve_batch(solve, &later))
+            session_add_failure(error, &later);
+        if (!targets_advance(solve->targets, &later)) {
+            session_add_failure(error, &later);
+            break;
+        }
+    }
+    (void)fflush(stdout);
+    if (solve->any_open && error->status == STATUS_OK)
+        error_set(error, STATUS_STOPPED, "a target was still open after its budget");
     free(solve->counted);
 }
 
-static Status solve_here(const Options *options, const Targets *targets, Error *error) {
+static Status solve_here(const Options *options, Targets *targets, Error *error) {
     Solve solve = {.session = {.options = options,
                                .rules = options->rules,
                                .subject = solve.name,
@@ -156,25 +178,24 @@ static Status solve_here(const Options *options, const Targets *targets, Error *
 
 /* A file may be a pipe, which can be read only once. So the targets that came from files go to
  * rank 0 as its standard input. */
-static Status solve_through_mpirun(const Options *options, const Targets *targets, Error *error) {
+static Status solve_through_mpirun(const Options *options, Targets *targets, Error *error) {
     EngineSetup setup;
     if (!launch_setup(options, &setup, error))
         return error->status;
     launch_setup_free(&setup);
-    Targets given = {0};
-    for (size_t i = 0; i < options->arguments.count; i++)
-        (void)targets_add(&given, options->arguments.items[i], error);
-    Buffer lines = {0};
-    for (size_t i = given.count; i < targets->count; i++) {
-        buffer_add(&lines, targets->items[i].input, strlen(targets->items[i].input));
-        buffer_add(&lines, "\n", 1);
+    FILE *lines = targets->total > targets->from_arguments ? tmpfile() : fopen("/dev/null", "re");
+    bool ok = true;
+    for (; lines && ok && targets->count; ok = targets_advance(targets, error)) {
+        for (size_t i = 0; i < targets->count; i++) {
+            if (targets->before + i >= targets->from_arguments)
+                (void)fprintf(lines, "%s\n", targets->items[i].input);
+        }
     }
-    buffer_add(&lines, "", 1);
     Status status;
-    if (!launch_run((unsigned)options->jobs, (const char *)lines.bytes, &status, error))
+    if (!ok || !launch_run_from((unsigned)options->jobs, lines, &status, error))
         status = error->status;
-    free(lines.bytes);
-    targets_free(&given);
+    if (lines)
+        (void)fclose(lines);
     return status;
 }
 
@@ -183,7 +204,7 @@ static bool read_targets(const Options *options, Targets *targets, Error *error)
     const char *standard_input = "-";
     if (launch_is_child() && options->file.count)
         passed.file = (TextList){&standard_input, 1};
-    return targets_read(targets, &passed, error);
+    return targets_open(targets, &passed, error);
 }
 
 static Status run(const Options *options, Error *error) {
@@ -210,7 +231,7 @@ const Command COMMAND_SOLVE = {
                "there on a timer and at the end.",
     .options =
         "nimber file jobs time-limit budget memory weights snapshots snapshot-every snapshot-keep "
-        "stats keep-cost preload link-timeout",
+        "book stats keep-cost preload link-timeout",
     .examples = {{"sprouts solve 1-20", "the winners of 1 to 20 spots"},
                  {"sprouts solve 35 --jobs 2", "with two workers on this machine"},
                  {"sprouts solve '0*4.A|0*4.A' --nimber --json", "a position's nimber, as JSON"},

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "cli/launch.h"
-#include "cluster/cluster.h"
+#include "cluster/master/master.h"
 #include "cluster/net/stop.h"
 
 static void tend_snapshots(Session *session) {
@@ -43,9 +43,11 @@ static bool open_engine(Session *session, Error *error) {
     EngineSetup *setup = &session->setup;
     setup->rules = session->rules;
     setup->memory = session->memory ? session->memory : setup->memory;
+    if (session->options->book && !(setup->book = book_open(NULL, session->rules, error)))
+        return false;
     Backend *cluster = NULL;
     if (session->parallel && launch_has_workers() &&
-        !(cluster = cluster_create(setup, session->options->link_timeout, error)))
+        !(cluster = master_create(setup, session->options->link_timeout, error)))
         return false;
     if (!open_store(session, error)) {
         if (cluster)
@@ -64,6 +66,7 @@ static bool open_engine(Session *session, Error *error) {
 static void release(Session *session) {
     session->engine = NULL;
     store_close(session->store);
+    book_close(session->setup.book);
     progress_close(&session->progress);
     launch_setup_free(&session->setup);
 }
@@ -76,19 +79,21 @@ void session_start(Session *session) {
 
 bool session_open(Session *session, Error *error) {
     session_start(session);
-    if (launch_setup(session->options, &session->setup, error) &&
-        progress_open(&session->progress, session->options, error) && open_engine(session, error)) {
+    Error failure;
+    if (launch_setup(session->options, &session->setup, &failure) &&
+        progress_open(&session->progress, session->options, &failure) &&
+        open_engine(session, &failure)) {
         Sample *sample = &session->progress.sample;
         sample->rules = session->rules;
         sample->targets = sample->target = session->subject;
         return true;
     }
     release(session);
+    *error = failure;
     return false;
 }
 
-/* Of two failures, the first is told, unless it was only a stop. */
-static void add_failure(Error *error, const Error *later) {
+void session_add_failure(Error *error, const Error *later) {
     if (error->status == STATUS_OK || error->status == STATUS_STOPPED)
         *error = *later;
 }
@@ -103,13 +108,13 @@ static void save(Session *session, Error *error) {
     Error later;
     if (!engine_commit(session->engine, error->status == STATUS_OK ? JOB_FINISHED : JOB_STOPPED,
                        &later))
-        add_failure(error, &later);
+        session_add_failure(error, &later);
     Sample *sample = &session->progress.sample;
     progress_sample(&session->progress, session->engine);
     Store *store = engine_idle_store(session->engine);
     engine_destroy(session->engine);
     if (store && !rotation_save(&session->rotation, store, sample->report.facts, &later))
-        add_failure(error, &later);
+        session_add_failure(error, &later);
     sample->snapshot = session->rotation.newest_time;
     progress_finish(&session->progress, final_state(session, error->status));
     if (error->status == STATUS_STOPPED) {

@@ -1,6 +1,6 @@
-/* An engine as the options of a command ask for it: with the database and its snapshots, the
- * launcher's other ranks as workers, progress on standard error, and a stop at a signal or at the
- * time limit. Under a launcher, a process opens at most one. */
+/* An engine as the options of a command ask for it: with the database, its snapshots and the book,
+ * the launcher's other ranks as workers, progress on standard error, and a stop at a signal or at
+ * the time limit. Under a launcher, a process opens at most one. */
 #ifndef SPROUTS_CLI_IO_SESSION_H
 #define SPROUTS_CLI_IO_SESSION_H
 
@@ -38,6 +38,9 @@ bool session_open(Session *session, Error *error);
 /* The engine's poll, for a caller's own long work: false, with STATUS_STOPPED, after a signal or
  * the time limit. */
 bool session_poll(void *context, Error *error);
+
+/* Of two failures, keeps the first in `error`, unless that was only a stop. */
+void session_add_failure(Error *error, const Error *later);
 
 /* Commits, dismisses the workers and makes the last snapshot. `error` says how the work ended, with
  * STATUS_OK if it is complete; a failure to save it replaces that or a stop. Returns whether the

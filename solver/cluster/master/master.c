@@ -6,8 +6,8 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "cluster/cluster.h"
 #include "cluster/master/links.h"
+#include "cluster/master/master.h"
 #include "cluster/master/throttle.h"
 #include "cluster/net/children.h"
 #include "cluster/net/handshake.h"
@@ -379,7 +379,7 @@ static void destroy(Backend *backend) {
     free(master);
 }
 
-Backend *cluster_create(const EngineSetup *setup, double link_timeout, Error *error) {
+Backend *master_create(const EngineSetup *setup, double link_timeout, Error *error) {
     Master *master = alloc_zeroed(1, sizeof *master);
     master->backend = (Backend){.start = start,
                                 .destroy = destroy,

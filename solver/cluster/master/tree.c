@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "cluster/master/tree_pool.h"
 #include "cluster/master/tuning.h"
 #include "cluster/net/children.h"
 #include "search/dfpn/pn_backup.h"
