@@ -91,7 +91,7 @@ typedef struct {
     Key key;
 } Counted;
 
-static int compare_censuses(const void *a, const void *b) {
+static int compare_stats(const void *a, const void *b) {
     return memcmp(a, b, sizeof(uint64_t));
 }
 
@@ -107,7 +107,7 @@ static void different_keys_are_different_lands(void **state) {
     for (size_t i = 0; i < game.count; i++)
         if (game.items[i].count == 1 && key_to_land(game.items[i].lands[0], &land))
             lands[count++] = (Counted){isomorphism_census(&land), game.items[i].lands[0]};
-    qsort(lands, count, sizeof *lands, compare_censuses);
+    qsort(lands, count, sizeof *lands, compare_stats);
     for (size_t i = 0; i < count; i++) {
         char text[NOTATION_LAND_SIZE];
         assert_true(key_to_land(lands[i].key, &land));
@@ -167,6 +167,25 @@ static void symmetric_lands_do_not_blow_up(void **state) {
     }
 }
 
+/* Each boundary of the first region ties with the others, in each of its rotations. */
+static void ties_that_are_no_symmetry_do_not_blow_up(void **state) {
+    (void)state;
+    uint64_t seed = games_seed();
+    assert_tame(
+        strdup("ABC.DEF.GHI.JKL.MNO.PQR.STU.VWX|12ABC|12DEF|1G2HI|12JKL|12MNO|1PQ2R|12STU|12VWX"),
+        false, &seed);
+    assert_tame(strdup("0.AB.CD.EF.GH.IJ.KL.MN.OP.QR|0.1A2B1|1C2D1|1E2F1|0*2.1G2H1|1I2J1|12KL1|"
+                       "12MN1|12OP1|12QR1"),
+                false, &seed);
+
+    /* Databases hold the key that trying every tie gives. */
+    Position position = games_parse("ABC.DEF.GHI.JKL.MNO.PQR|12ABC|12DEF|12GHI|1J2KL|12MNO|1P2QR");
+    char *text = notation_write(&position);
+    assert_string_equal(text, "12ABC|ABC.DEF.GHI.JKL.MNO.PQR|D12EF|G12HI|J12KL|M1N2O|P1Q2R");
+    free(text);
+    position_free(&position);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_position_of_a_small_game_round_trips),
@@ -174,6 +193,7 @@ int main(void) {
         cmocka_unit_test(different_keys_are_different_lands),
         cmocka_unit_test(a_boundary_cannot_be_mirrored_alone),
         cmocka_unit_test(symmetric_lands_do_not_blow_up),
+        cmocka_unit_test(ties_that_are_no_symmetry_do_not_blow_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "game/position/canon.h"
+#include "game/position/position.h"
 #include "game/position/reduce.h"
 
 enum {
@@ -11,26 +12,25 @@ enum {
     MARK = 255,     /* a count that no region has */
 };
 
-static bool has_pivot(const MoveList *move_list, unsigned boundary) {
-    const uint16_t *first = move_list->land.first_corner + boundary;
+static bool has_pivot(const Land *land, const Links *links, unsigned boundary) {
+    const uint16_t *first = land->first_corner + boundary;
     for (unsigned c = first[0]; c < first[1]; c++) {
-        if (links_pivot(&move_list->links, c))
+        if (links_pivot(links, c))
             return true;
     }
     return false;
 }
 
 /* For boundaries with no pivot, which the canonical form starts alike if they are equal. */
-static bool spelled_alike(const MoveList *move_list, unsigned a, unsigned b) {
-    const Land *land = &move_list->land;
+static bool spelled_alike(const Land *land, const Links *links, unsigned a, unsigned b) {
     unsigned i = land->first_corner[a];
     unsigned j = land->first_corner[b];
     unsigned length = land->first_corner[a + 1] - i;
     if (length != land->first_corner[b + 1] - j)
         return false;
     for (; length; length--, i++, j++) {
-        if (move_list->links.mate[i] - i != move_list->links.mate[j] - j ||
-            (move_list->links.mate[i] == i && land->corner[i] != land->corner[j]))
+        if (links->mate[i] - i != links->mate[j] - j ||
+            (links->mate[i] == i && land->corner[i] != land->corner[j]))
             return false;
     }
     return true;
@@ -52,19 +52,25 @@ static void copy_boundary(Land *to, const Land *from, unsigned b) {
                     (unsigned)(from->first_corner[b + 1] - from->first_corner[b]));
 }
 
-static void keep_marked(void *branch, const Land *land) {
-    if (land->untouched[0] == MARK) {
+typedef struct {
+    Position key;
+    unsigned regions_most; /* that one of two equal branches can have */
+} Branch;
+
+static void keep_marked(void *context, const Land *land) {
+    Branch *branch = context;
+    if (land->untouched[0] == MARK && land->regions - 1 <= branch->regions_most) {
         Form form;
-        position_add(branch, canon_key(land, &form));
+        position_add(&branch->key, canon_key(land, &form));
     }
 }
 
 /* The key of all that hangs from a boundary. It is put in a marked region of its own, beside a
- * boundary that reads differently backwards, so that a branch differs from its mirror image. */
-static Position branch_of(const MoveList *move_list, unsigned boundary) {
+ * boundary that reads differently backwards, so that a branch differs from its mirror image.
+ * Empty if it is over half of the land: that key may be costly, and no other equals it. */
+static Position branch_of(const Land *land, unsigned boundary) {
     static const uint16_t HANDED[] = {CORNER_ONE, CORNER_ONE, CORNER_TWO,
                                       CORNER_ONE, CORNER_TWO, CORNER_TWO};
-    const Land *land = &move_list->land;
     Land cut;
     cut.regions = cut.first_boundary[0] = cut.first_corner[0] = 0;
     begin_region(&cut, MARK);
@@ -77,52 +83,54 @@ static Position branch_of(const MoveList *move_list, unsigned boundary) {
                 copy_boundary(&cut, land, b);
         }
     }
-    Position branch = {0};
+    Branch branch = {.regions_most = land->regions / 2};
     land_reduce(&cut, keep_marked, &branch);
-    return branch;
+    return branch.key;
 }
 
-static void join_twins(MoveList *move_list, unsigned first, unsigned boundary) {
-    move_list->twin[boundary] = (uint16_t)first;
-    move_list->rank[boundary] = move_list->twins[first]++;
+static void join_orbit(BoundaryOrbits *orbits, unsigned first, unsigned boundary) {
+    orbits->first[boundary] = (uint16_t)first;
+    orbits->rank[boundary] = orbits->size[first]++;
 }
 
-static void find_linked(MoveList *move_list, unsigned first, unsigned end) {
+static void find_linked(const Land *land, const Links *links, unsigned first, unsigned end,
+                        BoundaryOrbits *orbits) {
     Position *branches = alloc_zeroed(end - first, sizeof *branches);
     for (unsigned b = first; b < end; b++) {
-        if (!has_pivot(move_list, b))
+        if (!has_pivot(land, links, b))
             continue;
-        branches[b - first] = branch_of(move_list, b);
-        unsigned a = first;
+        branches[b - first] = branch_of(land, b);
+        unsigned a = branches[b - first].count ? first : b;
         while (position_compare(&branches[a - first], &branches[b - first]) != 0)
             a++;
         if (a < b)
-            join_twins(move_list, a, b);
+            join_orbit(orbits, a, b);
     }
     for (unsigned b = first; b < end; b++)
         position_free(&branches[b - first]);
     free(branches);
-    move_list->by_counts = true;
+    orbits->by_counts = true;
 }
 
-void boundary_orbits_find(MoveList *move_list, unsigned region) {
-    unsigned first = move_list->land.first_boundary[region];
-    unsigned end = move_list->land.first_boundary[region + 1];
+void boundary_orbits_find(const Land *land, const Links *links, unsigned region,
+                          BoundaryOrbits *orbits) {
+    unsigned first = land->first_boundary[region];
+    unsigned end = land->first_boundary[region + 1];
     unsigned linked = 0;
     for (unsigned b = first; b < end; b++) {
-        move_list->twin[b] = (uint16_t)b;
-        move_list->rank[b] = 0;
-        move_list->twins[b] = 1;
-        if (has_pivot(move_list, b)) {
+        orbits->first[b] = (uint16_t)b;
+        orbits->rank[b] = 0;
+        orbits->size[b] = 1;
+        if (has_pivot(land, links, b)) {
             linked++;
             continue;
         }
         unsigned a = first;
-        while (a < b && !spelled_alike(move_list, a, b))
+        while (a < b && !spelled_alike(land, links, a, b))
             a++;
         if (a < b)
-            join_twins(move_list, a, b);
+            join_orbit(orbits, a, b);
     }
     if (linked > LINKED_FEW)
-        find_linked(move_list, first, end);
+        find_linked(land, links, first, end, orbits);
 }

@@ -3,7 +3,8 @@
 enum { KIND_PAIR = 1 << 14, KIND_PIVOT = 1 << 15 };
 
 /* What a corner must be mapped to, walking either way: the same digit, a letter whose other corner
- * is as far ahead, itself if it is a pivot, or its twin if the two make up a boundary beyond. */
+ * is as far ahead, itself if it is a pivot, or the other pivot if the two make up a boundary
+ * beyond. */
 static void list_kinds(const Land *land, const Links *links, unsigned boundary,
                        uint16_t (*kinds)[2]) {
     unsigned first = land->first_corner[boundary];
@@ -49,24 +50,26 @@ static BoundarySymmetry boundary_symmetry_of(const Land *land, const Links *link
     unsigned axis = 0;
     while (axis < period && !reads_alike(kinds, length, axis, true))
         axis++;
-    return (BoundarySymmetry){(uint16_t)period, (uint16_t)(axis < period ? axis : TURNS_NO_AXIS)};
+    return (BoundarySymmetry){(uint16_t)period,
+                              (uint16_t)(axis < period ? axis : SYMMETRY_NO_AXIS)};
 }
 
 void boundary_symmetry_find(const Land *land, const Links *links, unsigned region,
-                            BoundarySymmetry *turns) {
+                            BoundarySymmetry *symmetry) {
     const uint16_t *first = land->first_boundary + region;
     bool mirrors = true; /* a region is mirrored whole, or not at all */
     for (unsigned b = first[0]; b < first[1]; b++) {
-        turns[b] = boundary_symmetry_of(land, links, b);
-        mirrors &= turns[b].axis != TURNS_NO_AXIS;
+        symmetry[b] = boundary_symmetry_of(land, links, b);
+        mirrors &= symmetry[b].axis != SYMMETRY_NO_AXIS;
     }
     for (unsigned b = first[0]; b < first[1] && !mirrors; b++)
-        turns[b].axis = TURNS_NO_AXIS;
+        symmetry[b].axis = SYMMETRY_NO_AXIS;
 }
 
-bool boundary_symmetry_first_corner(BoundarySymmetry turns, unsigned i) {
-    return i < turns.period && (turns.axis == TURNS_NO_AXIS ||
-                                turns.axis + (i > turns.axis ? turns.period : 0U) >= 2 * i);
+bool boundary_symmetry_first_corner(BoundarySymmetry symmetry, unsigned i) {
+    return i < symmetry.period &&
+           (symmetry.axis == SYMMETRY_NO_AXIS ||
+            symmetry.axis + (i > symmetry.axis ? symmetry.period : 0U) >= 2 * i);
 }
 
 /* The remainder of a number below twice the length, without a division. */
@@ -74,13 +77,14 @@ static unsigned wrap(unsigned i, unsigned length) {
     return i < length ? i : i - length;
 }
 
-bool boundary_symmetry_first_pair(BoundarySymmetry turns, unsigned length, unsigned i, unsigned j) {
-    if (turns.period == length && turns.axis == TURNS_NO_AXIS)
+bool boundary_symmetry_first_pair(BoundarySymmetry symmetry, unsigned length, unsigned i,
+                                  unsigned j) {
+    if (symmetry.period == length && symmetry.axis == SYMMETRY_NO_AXIS)
         return true;
-    for (unsigned way = 0; way < (turns.axis == TURNS_NO_AXIS ? 1U : 2U); way++) {
-        for (unsigned shift = 0; shift < length; shift += turns.period) {
-            unsigned a = wrap(shift + (way ? wrap(turns.axis + length - i, length) : i), length);
-            unsigned b = wrap(shift + (way ? wrap(turns.axis + length - j, length) : j), length);
+    for (unsigned way = 0; way < (symmetry.axis == SYMMETRY_NO_AXIS ? 1U : 2U); way++) {
+        for (unsigned shift = 0; shift < length; shift += symmetry.period) {
+            unsigned a = wrap(shift + (way ? wrap(symmetry.axis + length - i, length) : i), length);
+            unsigned b = wrap(shift + (way ? wrap(symmetry.axis + length - j, length) : j), length);
             if ((a < b ? a * length + b : b * length + a) < i * length + j)
                 return false;
         }

@@ -1,7 +1,6 @@
 #include "game/movegen/curve.h"
 
 #include "base/alloc.h"
-#include "game/movegen/boundary_orbits.h"
 
 enum { NO_BOUNDARY = 0xFFFF };
 
@@ -9,18 +8,17 @@ static unsigned boundary_of(const MoveList *move_list, unsigned end) {
     return end == MOVE_UNTOUCHED ? NO_BOUNDARY : move_list->links.boundary[end];
 }
 
-/* How many of a boundary's twins a split divides: all but the one that it is drawn on. */
-static unsigned boundary_orbits_beside(const MoveList *move_list, unsigned first, unsigned split) {
-    return move_list->twins[first] - (unsigned)(first == split);
+/* How many of an orbit's boundaries a split divides: all but the one that it is drawn on. */
+static unsigned count_divided(const MoveList *move_list, unsigned first, unsigned split) {
+    return move_list->orbits.size[first] - (unsigned)(first == split);
 }
 
 static uint64_t count_divisions(const MoveList *move_list, unsigned region, unsigned split) {
     const uint16_t *first = move_list->land.first_boundary + region;
     uint64_t divisions = 1;
     for (unsigned b = first[0]; b < first[1]; b++) {
-        if (move_list->twin[b] == b &&
-            __builtin_mul_overflow(divisions, boundary_orbits_beside(move_list, b, split) + 1,
-                                   &divisions))
+        if (move_list->orbits.first[b] == b &&
+            __builtin_mul_overflow(divisions, count_divided(move_list, b, split) + 1, &divisions))
             return UINT64_MAX;
     }
     return divisions;
@@ -35,20 +33,24 @@ unsigned curve_divide(const MoveList *move_list, const Curve *curve, uint64_t di
     uint16_t taken[LINKS_MAX];
     unsigned count = 0;
     for (unsigned b = first[0]; b < first[1]; b++) {
-        unsigned twin = move_list->twin[b];
-        if (twin == b) {
-            unsigned ways = boundary_orbits_beside(move_list, b, split) + 1;
+        unsigned orbit = move_list->orbits.first[b];
+        if (orbit == b) {
+            unsigned ways = count_divided(move_list, b, split) + 1;
             taken[b] = (uint16_t)(division % ways);
             division /= ways;
         }
-        /* The last twins are taken, so never the first, which may be the one split. */
-        if (move_list->twins[twin] - move_list->rank[b] <= taken[twin])
+        /* The last of an orbit are taken, so never the first, which may be the one split. */
+        if (move_list->orbits.size[orbit] - move_list->orbits.rank[b] <= taken[orbit])
             enclosed[count++] = (uint16_t)b;
     }
     return count;
 }
 
 static void add_curve(MoveList *move_list, Curve curve, bool black_white) {
+    size_t index = move_list->total;
+    move_list->total += 1U + black_white;
+    if (index - move_list->skipped >= CURVES_MAX) /* as it also is before the batch */
+        return;
     if (move_list->count + 2 > move_list->capacity)
         move_list->curves = alloc_reserve(move_list->curves, &move_list->capacity,
                                           move_list->count + 2, sizeof curve);
@@ -61,7 +63,7 @@ static void add_curve(MoveList *move_list, Curve curve, bool black_white) {
 
 static bool is_first(const MoveList *move_list, unsigned corner) {
     unsigned boundary = move_list->links.boundary[corner];
-    return boundary_symmetry_first_corner(move_list->turns[boundary],
+    return boundary_symmetry_first_corner(move_list->symmetry[boundary],
                                           corner - move_list->land.first_corner[boundary]);
 }
 
@@ -70,13 +72,13 @@ static void list_splits(MoveList *move_list, unsigned boundary, bool black_white
     uint16_t first = land->first_corner[boundary];
     uint16_t end = land->first_corner[boundary + 1];
     Curve curve = {.region = move_list->links.region[boundary], .split = true};
-    BoundarySymmetry turns = move_list->turns[boundary];
+    BoundarySymmetry symmetry = move_list->symmetry[boundary];
     curve.even = end - first <= 2;
     curve.divisions = count_divisions(move_list, curve.region, boundary);
     for (curve.from = first; curve.from < end; curve.from++) {
         for (curve.to = (uint16_t)(curve.from + 1); curve.to < end; curve.to++) {
             if (move_list->links.mate[curve.from] != curve.to &&
-                boundary_symmetry_first_pair(turns, (unsigned)(end - first),
+                boundary_symmetry_first_pair(symmetry, (unsigned)(end - first),
                                              (unsigned)(curve.from - first),
                                              (unsigned)(curve.to - first)))
                 add_curve(move_list, curve, black_white);
@@ -96,7 +98,7 @@ static void list_joins(MoveList *move_list, unsigned a, unsigned b, bool black_w
         if (!is_first(move_list, curve.from))
             continue;
         /* The mirror is spent on the first end, so only rotations are left for the second. */
-        for (curve.to = first[b]; curve.to < first[b] + move_list->turns[b].period; curve.to++)
+        for (curve.to = first[b]; curve.to < first[b] + move_list->symmetry[b].period; curve.to++)
             add_curve(move_list, curve, black_white);
     }
 }
@@ -107,7 +109,7 @@ static void list_untouched(MoveList *move_list, unsigned region, bool black_whit
     for (unsigned b = land->first_boundary[region]; b < land->first_boundary[region + 1]; b++) {
         for (curve.from = land->first_corner[b]; curve.from < land->first_corner[b + 1];
              curve.from++) {
-            if (!move_list->rank[b] && is_first(move_list, curve.from))
+            if (!move_list->orbits.rank[b] && is_first(move_list, curve.from))
                 add_curve(move_list, curve, black_white);
         }
     }
@@ -122,14 +124,12 @@ static void list_untouched(MoveList *move_list, unsigned region, bool black_whit
 
 static void list_region(MoveList *move_list, unsigned region, bool black_white) {
     const uint16_t *first = move_list->land.first_boundary + region;
-    boundary_orbits_find(move_list, region);
-    boundary_symmetry_find(&move_list->land, &move_list->links, region, move_list->turns);
     for (unsigned a = first[0]; a < first[1]; a++) {
-        if (move_list->rank[a])
+        if (move_list->orbits.rank[a])
             continue;
         list_splits(move_list, a, black_white);
         for (unsigned b = a + 1; b < first[1]; b++) {
-            if (move_list->rank[b] == (move_list->twin[b] == a))
+            if (move_list->orbits.rank[b] == (move_list->orbits.first[b] == a))
                 list_joins(move_list, a, b, black_white);
         }
     }
@@ -141,10 +141,23 @@ void curves_list(MoveList *move_list, bool black_white) {
     const Land *land = &move_list->land;
     links_find(land, &move_list->links);
     move_list->free_letter = CORNER_LETTER + land_corners(land) / 2;
-    move_list->count = 0;
-    move_list->by_counts = false;
-    for (unsigned r = 0; r < land->regions; r++)
+    move_list->count = move_list->skipped = move_list->total = 0;
+    move_list->orbits.by_counts = false;
+    for (unsigned r = 0; r < land->regions; r++) {
+        boundary_orbits_find(land, &move_list->links, r, &move_list->orbits);
+        boundary_symmetry_find(land, &move_list->links, r, move_list->symmetry);
         list_region(move_list, r, black_white);
+    }
+}
+
+bool curves_list_more(MoveList *move_list, bool black_white) {
+    move_list->skipped += move_list->count;
+    if (move_list->skipped == move_list->total)
+        return false;
+    move_list->count = move_list->total = 0;
+    for (unsigned r = 0; r < move_list->land.regions; r++)
+        list_region(move_list, r, black_white);
+    return true;
 }
 
 /* Writes a land, leaving out what has died. A spot of 0 is dead. */

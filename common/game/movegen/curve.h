@@ -2,6 +2,7 @@
 #ifndef SPROUTS_GAME_MOVEGEN_CURVE_H
 #define SPROUTS_GAME_MOVEGEN_CURVE_H
 
+#include "game/movegen/boundary_orbits.h"
 #include "game/movegen/boundary_symmetry.h"
 #include "game/movegen/moves.h"
 #include "game/position/links.h"
@@ -17,24 +18,28 @@ typedef struct {
     uint64_t divisions; /* of the boundaries; number d is the reverse of divisions - 1 - d */
 } Curve;
 
-/* A land with its curves. Of boundaries that could change places (twins), only the first are used
- * as ends, and divisions only count how many go to each side. */
+/* A land with its curves. Of an orbit of boundaries only the first two are used as ends, and a
+ * division only counts how many go to each side. */
 typedef struct {
     Land land;
     Links links;
-    uint16_t twin[LINKS_MAX];  /* of a boundary: the first of its twins */
-    uint16_t rank[LINKS_MAX];  /* of a boundary among its twins */
-    uint16_t twins[LINKS_MAX]; /* of the first: how many they are */
-    bool by_counts;            /* which are twins may depend on the counts of untouched spots */
-    BoundarySymmetry turns[LINKS_MAX];
+    BoundaryOrbits orbits;
+    BoundarySymmetry symmetry[LINKS_MAX]; /* of a boundary */
     unsigned free_letter;
     Curve *curves; /* owned; released with free() */
     size_t count, capacity;
+    size_t skipped, total; /* the land's curves before those listed, and all of them */
 } MoveList;
 
-/* Lists the curves of `sheet->land`, which is canonical, as if each region with untouched spots had
- * enough of them. */
+/* A long boundary has over a million curves, so they are listed in batches. */
+enum { CURVES_MAX = 1 << 16 };
+
+/* Finds the links, orbits and symmetries of `move_list->land`, which is canonical, and lists its
+ * first curves, as if each region with untouched spots had enough of them. */
 void curves_list(MoveList *move_list, bool black_white);
+
+/* Lists the next batch in place of the last. False if there is none. */
+bool curves_list_more(MoveList *move_list, bool black_white);
 
 /* Lists the boundaries that a division of a split encloses, ascending, and returns how many. */
 unsigned curve_divide(const MoveList *move_list, const Curve *curve, uint64_t division,

@@ -32,6 +32,8 @@ enum {
     WORDS_MAX = 2 * MOVE_LANDS_MAX + (SLOTS_MAX + SMALL_REGIONS_MAX) / LABELS_PER_WORD,
 };
 
+_Static_assert((int)CURVES_MAX > (int)REMEMBERED_MAX, "a remembered skeleton has one batch");
+
 struct Movegen {
     bool black_white, misere, vectors;
     Skeletons cache;
@@ -249,7 +251,7 @@ static bool visit_curve(Movegen *movegen, uint32_t index, size_t at) {
         return true;
     unsigned left = (unsigned)(count - curve->used);
     Move *move = &movegen->result.move;
-    movegen->result.curve = index;
+    movegen->result.curve = (uint32_t)movegen->move_list.skipped + index;
     move->region = curve->region;
     move->from = curve->from;
     move->to = curve->to;
@@ -295,7 +297,7 @@ static void find_parent(Movegen *movegen, Key key) {
 /* Finds the parent's table of moves, or makes it, or else does without the parent. */
 static void find_table(Movegen *movegen, Key key) {
     const MoveList *move_list = &movegen->move_list;
-    if (move_list->by_counts)
+    if (move_list->orbits.by_counts)
         movegen->parent = NULL;
     if (movegen->parent && !movegen->parent->moves) {
         size_t places = 0;
@@ -335,15 +337,18 @@ bool movegen_results(Movegen *movegen, Key land, bool killer_first, MoveResultVi
     movegen->visit = visit;
     movegen->context = context;
     begin_visit(movegen, land);
-    const MoveList *move_list = &movegen->move_list;
+    MoveList *move_list = &movegen->move_list;
     uint32_t killer = killer_first && movegen->parent ? movegen->parent->killer : 0;
     if (killer && !visit_curve(movegen, killer - 1, movegen->parent->killer_place))
         return false;
     size_t at = 0;
-    for (uint32_t i = 0; i < move_list->count; at += places_of(movegen, &move_list->curves[i++])) {
-        if (i + 1 != killer && !visit_curve(movegen, i, at))
-            return false;
-    }
+    do {
+        for (uint32_t i = 0; i < move_list->count;
+             at += places_of(movegen, &move_list->curves[i++])) {
+            if (i + 1 != killer && !visit_curve(movegen, i, at))
+                return false;
+        }
+    } while (curves_list_more(move_list, movegen->black_white));
     return true;
 }
 

@@ -16,6 +16,9 @@ enum {
     BACKWARDS = 2,
     EITHER_WAY = FORWARDS | BACKWARDS,
     SYMBOLS_MAX = 2 * LINKS_MAX,
+    /* Two starts of a boundary are SAME only if it has at most two pivots, and so few ties. */
+    SAME_WITHIN = 4,
+    MISSES_FEW = 64, /* ties that proved to be no symmetry, up to which trying all is cheaper */
 };
 
 /* Where to start a boundary. A region's direction stays open while its boundaries read the same
@@ -34,6 +37,8 @@ typedef struct {
     bool ahead;              /* less than the best spelling already */
 } Cursor;
 
+typedef enum { LESS, GREATER, TIED, SAME } Order;
+
 typedef struct {
     const Land *land;
     bool counted, refined;
@@ -42,6 +47,9 @@ typedef struct {
     FormKnown *known;
     void *context;
     bool done;
+    unsigned misses;
+    bool subtree_only;  /* see keep_least_subtrees() */
+    Order last_subtree; /* how its spelling compares with the best before it */
     Links links;
     Colours colours;
     bool spelled[LINKS_MAX];   /* of a boundary */
@@ -83,8 +91,6 @@ static uint64_t colour_of(const Walk *walk, unsigned corner, bool backwards) {
     return walk->colours.corner[corner][backwards];
 }
 
-typedef enum { LESS, GREATER, TIED, SAME } Order;
-
 /* Compares two choices by their colours. SAME is a tie that meets the same pivots in turn. */
 static Order compare(const Walk *walk, Choice a, Choice b) {
     Span a_span = span_of(walk, a.corner);
@@ -109,7 +115,7 @@ static Order compare(const Walk *walk, Choice a, Choice b) {
 /* Offers a choice to the `count` least so far, and returns their new number. */
 static unsigned offer(Walk *walk, unsigned count, Choice choice) {
     unsigned boundary = walk->links.boundary[choice.corner];
-    for (unsigned i = count; i-- > 0;) {
+    for (unsigned i = count; i-- > 0 && count - i <= SAME_WITHIN;) {
         Order order = compare(walk, choice, walk->ties[i]);
         if (order == GREATER)
             return count;
@@ -265,8 +271,10 @@ static bool spell(Walk *walk, Cursor *at, Choice choice) {
     at->ways = choice.ways;
     at->length = length;
     for (unsigned i = from; i < length && !at->ahead; i++) {
-        if (walk->symbols[i] > walk->best[i])
+        if (walk->symbols[i] > walk->best[i]) {
+            walk->misses++;
             return false;
+        }
         at->ahead = walk->symbols[i] < walk->best[i];
     }
     return true;
@@ -310,6 +318,9 @@ static void keep_best(Walk *walk, const Cursor *at) {
     walk->length = at->length;
     memcpy(walk->best, walk->symbols, at->length * sizeof *walk->best);
     memcpy(walk->best_path, walk->path, at->steps * sizeof *walk->path);
+    walk->last_subtree = LESS;
+    if (walk->subtree_only)
+        return;
     walk->slots = list_slots(walk, walk->best_slots);
     write_form(walk);
     for (unsigned b = 0; walk->refined && b < at->steps; b++)
@@ -318,6 +329,10 @@ static void keep_best(Walk *walk, const Cursor *at) {
 
 static void note_symmetry(Walk *walk, const Cursor *at) {
     walk->back_to = steps_shared(walk, at->steps);
+    if (walk->subtree_only) {
+        walk->last_subtree = walk->last_subtree == LESS ? LESS : TIED;
+        return;
+    }
     for (unsigned i = walk->back_to; walk->refined && i < at->steps; i++) {
         unsigned root = links_root(walk->orbit, walk->links.boundary[walk->path[i].corner]);
         walk->orbit[root] =
@@ -366,13 +381,50 @@ static void try_choice(Walk *walk, const Cursor *at, Choice choice) {
     undo(walk, &next, at);
 }
 
+/* Tied boundaries of one region lead to separate subtrees of the land, which may differ only far
+ * on in the spelling; trying every combination would take exponential time. Putting a lesser
+ * subtree first always gives a lesser spelling. So this spells each choice's subtree alone, and of
+ * the choices that leave the same directions open, keeps the least. Returns the new count. */
+static unsigned keep_least_subtrees(const Walk *walk, Cursor at, Choice *choices, unsigned count) {
+    Walk *alone = memcpy(alloc_resize(NULL, 1, sizeof *alone), walk, sizeof *alone);
+    alone->subtree_only = true;
+    at.left = 1;
+    at.entered = at.found;
+    unsigned least[EITHER_WAY + 1] = {0}; /* by `ways`: the first choice with the least subtree */
+    for (unsigned ways = FORWARDS; ways <= EITHER_WAY; ways++) {
+        at.ahead = true;
+        for (unsigned i = 0; i < count; i++) {
+            if (choices[i].ways != ways)
+                continue;
+            alone->back_to = UINT_MAX;
+            alone->last_subtree = GREATER;
+            try_choice(alone, &at, choices[i]);
+            at.ahead = false;
+            least[ways] = alone->last_subtree == LESS ? i : least[ways];
+            choices[i].ways = alone->last_subtree == GREATER ? 0 : choices[i].ways;
+        }
+    }
+    free(alone);
+    unsigned kept = 0;
+    for (unsigned i = 0; i < count; i++) {
+        if (choices[i].ways && i >= least[choices[i].ways])
+            choices[kept++] = choices[i];
+    }
+    return kept;
+}
+
 static void try_ties(Walk *walk, Cursor at, unsigned count) {
     Choice few[16];
     Choice *choices = count <= 16 ? few : alloc_resize(NULL, count, sizeof *choices);
     for (unsigned i = 0; i < count; i++)
         choices[i] = walk->ties[i];
+    bool prunable = at.left && !walk->refined;
     for (unsigned i = 0; i < count && walk->back_to >= at.steps && !walk->done; i++) {
         walk->back_to = UINT_MAX;
+        if (prunable && walk->misses > MISSES_FEW) {
+            prunable = false;
+            count = i + keep_least_subtrees(walk, at, choices + i, count - i);
+        }
         if (!walk->refined || !is_image(walk, &at, choices, i))
             try_choice(walk, &at, choices[i]);
         at.ahead = false; /* if it was, the best spelling now starts like this one */
@@ -394,6 +446,13 @@ static void finish(Walk *walk, Cursor *at) {
         if (!spell(walk, at, walk->ties[0]))
             return;
     }
+    if (walk->subtree_only) { /* subtrees differ in length, and a region follows each */
+        uint16_t other = walk->best[at->length];
+        walk->symbols[at->length++] = SYMBOL_REGION;
+        if (!at->ahead && other < SYMBOL_REGION)
+            return;
+        at->ahead = at->ahead || other > SYMBOL_REGION;
+    }
     if (at->ahead)
         keep_best(walk, at);
     else
@@ -410,7 +469,8 @@ static void spell_least(const Land *land, bool counted, Form *form, FormKnown *k
     walk.form = form;
     walk.known = known;
     walk.context = context;
-    walk.done = false;
+    walk.done = walk.subtree_only = false;
+    walk.misses = 0;
     if (!land_boundaries(land)) { /* a start */
         walk.length = walk.slots = 1;
         walk.best[0] = SYMBOL_SLOT;
