@@ -1,54 +1,71 @@
 #include "base/lines.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <iconv.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/zstd_stream.h"
 
-/* A byte of UTF-16 takes at most one and a half in UTF-8. */
-enum { CHUNK = 1 << 16, TEXT_SIZE = LINE_LENGTH_MAX + 2 * CHUNK };
-
-/*   text:  [ returned | searched for a line end | not yet searched | free ]
- *                     start                     scan               end    */
 struct Lines {
     const char *name;
-    int fd;
-    bool begun, ended;
-    bool after_cr; /* an LF that comes next belongs to the line before */
-    bool wide, damaged;
+    FILE *stream;
+    bool utf16, big_endian;
     iconv_t from_utf16;
+    bool after_cr; /* an LF that comes next belongs to the line before */
     uint64_t number;
     size_t indent;
-    size_t start, scan, end;
-    size_t raw_size;
-    char raw[CHUNK];
-    char text[TEXT_SIZE + 1];
+    char text[LINE_LENGTH_MAX + 1];
+    char raw[2 * LINE_LENGTH_MAX]; /* a line of UTF-16 */
 };
+
+/* A byte-order mark of UTF-16 begins with a byte that no UTF-8 has. */
+static bool read_mark(Lines *lines, Error *error) {
+    int first = getc(lines->stream);
+    if (first != 0xFE && first != 0xFF) {
+        (void)ungetc(first, lines->stream);
+        return true;
+    }
+    if ((getc(lines->stream) ^ first) != 1)
+        return error_set(error, STATUS_USAGE, "%s is not text in UTF-8 or UTF-16", lines->name);
+    lines->big_endian = first == 0xFE;
+    lines->from_utf16 = iconv_open("UTF-8", lines->big_endian ? "UTF-16BE" : "UTF-16LE");
+    lines->utf16 = (intptr_t)lines->from_utf16 != -1;
+    return lines->utf16 || error_set(error, STATUS_FAILURE, "cannot read %s as UTF-16: %s",
+                                     lines->name, strerror(errno));
+}
+
+static bool check_stream(const Lines *lines, Error *error) {
+    return !ferror(lines->stream) ||
+           error_set(error, errno == EIO ? STATUS_FAILURE : STATUS_USAGE, "cannot read %s: %s",
+                     lines->name, zstd_stream_strerror(errno));
+}
 
 Lines *lines_open(const char *path, Error *error) {
     bool standard = strcmp(path, "-") == 0;
-    int fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0) {
+    FILE *stream = standard ? stdin : zstd_stream_open(path);
+    if (!stream) {
         error_set(error, STATUS_USAGE, "cannot read %s: %s", path, strerror(errno));
         return NULL;
     }
     Lines *lines = alloc_zeroed(1, sizeof *lines);
     lines->name = standard ? "standard input" : path;
-    lines->fd = fd;
-    return lines;
+    lines->stream = stream;
+    if (read_mark(lines, error) && check_stream(lines, error))
+        return lines;
+    lines_close(lines);
+    return NULL;
 }
 
 void lines_close(Lines *lines) {
     if (!lines)
         return;
-    if (lines->wide)
+    if (lines->utf16)
         (void)iconv_close(lines->from_utf16);
-    (void)close(lines->fd);
+    if (lines->stream != stdin)
+        (void)fclose(lines->stream);
     free(lines);
 }
 
@@ -61,69 +78,27 @@ bool lines_locate(const Lines *lines, Error *error) {
                         lines->indent + column);
 }
 
-static bool read_raw(Lines *lines, Error *error) {
-    ssize_t got = 0;
-    do {
-        got = read(lines->fd, lines->raw + lines->raw_size, CHUNK - lines->raw_size);
-    } while (got < 0 && errno == EINTR);
-    if (got < 0)
-        return error_set(error, errno == EISDIR ? STATUS_USAGE : STATUS_FAILURE,
-                         "cannot read %s: %s", lines->name, strerror(errno));
-    lines->raw_size += (size_t)got;
-    lines->ended = got == 0;
-    return true;
-}
-
-/* Without a byte-order mark, UTF-16 shows by the zero half of each of its first characters. */
-static const char *utf16_encoding(const char *raw, size_t size) {
-    if (size < 2)
-        return NULL;
-    for (size_t high = 0; high < 2; high++) {
-        size_t low = 1 - high;
-        bool marked = raw[high] == '\xFE' && raw[low] == '\xFF';
-        if (marked || (!raw[high] && raw[low] && (size < 4 || !raw[2 + high])))
-            return high ? "UTF-16LE" : "UTF-16BE";
+/* Reads a line's bytes, and returns what ended it: '\n', '\r', NUL, EOF, or the first character
+ * past the limit. getline() would take in all of a file that has no LF, however large. */
+static int read_bytes(Lines *lines, char *bytes, size_t *size) {
+    size_t width = lines->utf16 ? 2 : 1;
+    for (*size = 0;;) {
+        int first = getc_unlocked(lines->stream);
+        int second = lines->utf16 && first != EOF ? getc_unlocked(lines->stream) : 0;
+        int unit = lines->big_endian ? first * 256 + second : second * 256 + first;
+        bool rest_of_crlf = lines->after_cr && unit == '\n';
+        lines->after_cr = unit == '\r';
+        if (rest_of_crlf)
+            continue;
+        if (first == EOF || !unit || unit == '\n' || unit == '\r' ||
+            *size == width * LINE_LENGTH_MAX)
+            return unit;
+        bytes[(*size)++] = (char)first;
+        if (second == EOF)
+            return EOF;
+        if (lines->utf16)
+            bytes[(*size)++] = (char)second;
     }
-    return NULL;
-}
-
-static bool begin(Lines *lines, Error *error) {
-    lines->begun = true;
-    while (lines->raw_size < 4 && !lines->ended) {
-        if (!read_raw(lines, error))
-            return false;
-    }
-    const char *encoding = utf16_encoding(lines->raw, lines->raw_size);
-    if (!encoding)
-        return true;
-    lines->from_utf16 = iconv_open("UTF-8", encoding);
-    lines->wide = (intptr_t)lines->from_utf16 != -1;
-    return lines->wide || error_set(error, STATUS_FAILURE, "cannot read %s as %s: %s", lines->name,
-                                    encoding, strerror(errno));
-}
-
-/* Moves the unfinished line to the front, and adds the next chunk after it. */
-static bool refill(Lines *lines, Error *error) {
-    memmove(lines->text, lines->text + lines->start, lines->end - lines->start);
-    lines->scan -= lines->start;
-    lines->end -= lines->start;
-    lines->start = 0;
-    if (!(lines->begun ? read_raw(lines, error) : begin(lines, error)))
-        return false;
-    char *out = lines->text + lines->end;
-    if (lines->wide) {
-        char *in = lines->raw;
-        size_t room = TEXT_SIZE - lines->end;
-        if (iconv(lines->from_utf16, &in, &lines->raw_size, &out, &room) == (size_t)-1)
-            lines->damaged = errno != EINVAL || lines->ended;
-        memmove(lines->raw, in, lines->raw_size);
-    } else {
-        out = mempcpy(out, lines->raw, lines->raw_size);
-        lines->raw_size = 0;
-    }
-    *out = '\0';
-    lines->end = (size_t)(out - lines->text);
-    return true;
 }
 
 /* Word processors and web pages leave no-break spaces, and joined files leave byte-order marks.
@@ -162,63 +137,46 @@ static void trim_end(Line *line) {
     line->text[line->length] = '\0';
 }
 
-/* Hands out text[start..scan), and steps over its line end. */
-static void take_line(Lines *lines, Line *line) {
-    char *text = lines->text + lines->start;
-    size_t length = lines->scan - lines->start;
-    lines->after_cr = text[length] == '\r';
-    lines->scan += lines->scan < lines->end;
-    lines->start = lines->scan;
-    text[length] = '\0';
-    unsigned char bits = 0;
-    for (size_t i = 0; i < length; i++)
-        bits |= (unsigned char)text[i];
-    if (bits & 0x80)
-        length = simplify_spaces(text, length);
-    size_t indent = 0;
-    while (indent < length && is_blank(text[indent]))
-        indent++;
-    lines->indent = indent;
-    *line = (Line){text + indent, length - indent, indent, ++lines->number};
-    trim_end(line);
-}
-
-static LinesResult refuse_line(Lines *lines, Error *error) {
-    size_t length = lines->scan - lines->start;
-    size_t column = simplify_spaces(lines->text + lines->start, length) + 1;
-    if (length > LINE_LENGTH_MAX)
-        error_set(error, STATUS_USAGE, "the line is longer than %d bytes", LINE_LENGTH_MAX);
-    else if (lines->scan < lines->end)
-        error_at(error, column, "a NUL byte: the file is damaged, compressed or not text");
-    else
-        error_at(error, column, "the UTF-16 text is damaged or cut short");
-    lines->number++;
-    lines->indent = 0;
-    lines_locate(lines, error);
-    return LINES_FAILED;
+/* Converts `size` bytes of `raw` into `text`, and sets `size` to their length there. Returns the
+ * errno of a failure, or 0. */
+static int convert(Lines *lines, size_t *size) {
+    char *in = lines->raw;
+    char *out = lines->text;
+    size_t room = LINE_LENGTH_MAX;
+    int fault = iconv(lines->from_utf16, &in, size, &out, &room) == (size_t)-1 ? errno : 0;
+    *size = LINE_LENGTH_MAX - room;
+    return fault;
 }
 
 LinesResult lines_next(Lines *lines, Line *line, Error *error) {
-    for (;;) {
-        if (lines->after_cr && lines->start < lines->end) {
-            lines->after_cr = false;
-            lines->start += lines->text[lines->start] == '\n';
-            lines->scan = lines->start;
-        }
-        lines->scan += strcspn(lines->text + lines->scan, "\r\n");
-        bool stopped = lines->scan < lines->end;
-        if (lines->scan - lines->start > LINE_LENGTH_MAX ||
-            (stopped ? !lines->text[lines->scan] : lines->damaged))
-            return refuse_line(lines, error);
-        if (stopped || (lines->ended && lines->start < lines->end)) {
-            take_line(lines, line);
-            return LINES_READ;
-        }
-        if (lines->ended)
-            return LINES_END;
-        if (!refill(lines, error))
-            return LINES_FAILED;
+    size_t size = 0;
+    int end = read_bytes(lines, lines->utf16 ? lines->raw : lines->text, &size);
+    if (!check_stream(lines, error))
+        return LINES_FAILED;
+    if (end < 0 && !size)
+        return LINES_END;
+    int fault = lines->utf16 ? convert(lines, &size) : 0;
+    lines->text[size] = '\0';
+    size = simplify_spaces(lines->text, size);
+    lines->number++;
+    lines->indent = 0;
+    if (fault == E2BIG || (end > 0 && end != '\n' && end != '\r')) {
+        error_set(error, STATUS_USAGE, "the line is longer than %d bytes", LINE_LENGTH_MAX);
+    } else if (fault) {
+        error_at(error, size + 1, "the UTF-16 text is damaged or cut short");
+    } else if (!end) {
+        error_at(error, size + 1,
+                 "a NUL byte: the file is damaged, not text, or UTF-16 with no byte-order mark");
+    } else {
+        while (lines->indent < size && is_blank(lines->text[lines->indent]))
+            lines->indent++;
+        *line =
+            (Line){lines->text + lines->indent, size - lines->indent, lines->indent, lines->number};
+        trim_end(line);
+        return LINES_READ;
     }
+    lines_locate(lines, error);
+    return LINES_FAILED;
 }
 
 LinesResult lines_next_item(Lines *lines, Line *line, Error *error) {

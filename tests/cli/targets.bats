@@ -58,8 +58,8 @@ refused() {
     sed 's/.*/ \t& /' clean.txt >spaces.txt
     head -c -1 clean.txt >unended.txt
     printf '\xef\xbb\xbf' | cat - crlf.txt >marked.txt
-    for encoding in UTF-16 UTF-16LE UTF-16BE; do
-        iconv -f UTF-8 -t "$encoding" crlf.txt >"$encoding.txt"
+    for encoding in UTF-16LE UTF-16BE; do
+        iconv -f UTF-8 -t "$encoding" marked.txt >"$encoding.txt"
     done
     for file in *.txt; do
         expect 0 sprouts show --file - --json <"$file"
