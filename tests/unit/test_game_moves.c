@@ -131,7 +131,7 @@ static bool collect_child(void *context, const Move *move, const Key *lands, siz
 /* Children must be equal, unless the land has a region whose boundaries may have been joined. */
 static void assert_subset(const PositionSet *part, const PositionSet *whole, Key land,
                           const char *fault) {
-    Position alone = {1, &land};
+    Position alone = {.count = 1, .lands = &land};
     bool joined = position_stats(&alone, NULL).joins > 0;
     for (const Position *child = part->items; child < part->items + part->count; child++)
         if (!position_set_has(whole, child) && !(joined && position_set_has_match(whole, child)))
