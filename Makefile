@@ -61,7 +61,7 @@ UNIT_SOURCES := $(wildcard tests/unit/test_*.c tests/unit/*/test_*.c)
 UNIT_TESTS := $(basename $(notdir $(UNIT_SOURCES)))
 
 # The build id is a hash of all that goes into build/sprouts; ranks compare it when they meet.
-ID_FILES := $(SOLVER_FILES) configs/default.weights
+ID_FILES := $(SOLVER_FILES) configs/default.weights $(wildcard configs/*.table)
 BUILD_ID = $(shell cat $(ID_FILES) | sha256sum | cut -c1-12)
 
 # $(call objects,FLAVOUR,SOURCES), and the same without main.c

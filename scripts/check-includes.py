@@ -20,7 +20,7 @@ ORDER = {
         "engine < study < api < cli play python",
         "certify < study",
         "base < options < cli play",
-        "search < profile",
+        "search < profile lemmas",
         "check",
     ],
     "game": [

@@ -41,8 +41,9 @@ bool alloc_guard(bool (*work)(void *context, Error *error), void *context, Error
 static _Noreturn void run_out(size_t count, size_t size) {
     Error error;
     error_set(&error, STATUS_FAILURE,
-              ALLOC_FAILED " (asked for %.1f MiB); raise the limit or give a smaller --memory",
+              "out of memory (asked for %.1f MiB); raise the limit or give a smaller --memory",
               (double)count * (double)size / (1 << 20));
+    error.out_of_memory = true;
     if (innermost) {
         *innermost->error = error;
         longjmp(innermost->escape, 1);

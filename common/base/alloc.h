@@ -8,14 +8,12 @@
 
 #include "base/error.h"
 
-/* Returns what `work` does, or fails with a message that holds ALLOC_FAILED if memory runs
- * out in it. `work` is then left by a long jump: what only its locals held is leaked, and what it
- * was changing is fit only to be destroyed. So code that the library reaches runs each of its
- * threads under a guard, allocates under a lock or in a transaction only within a guard of its own,
- * and leaves no freed pointer in an object while it allocates. */
+/* Returns what `work` does, or fails with `error->out_of_memory` if memory runs out in it. `work`
+ * is then left by a long jump: what only its locals held is leaked, and what it was changing is fit
+ * only to be destroyed. So code that the library reaches runs each of its threads under a guard,
+ * allocates under a lock or in a transaction only within a guard of its own, and leaves no freed
+ * pointer in an object while it allocates. */
 bool alloc_guard(bool (*work)(void *context, Error *error), void *context, Error *error);
-
-#define ALLOC_FAILED "out of memory"
 
 /* `count` zeroed items. */
 void *alloc_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));

@@ -3,7 +3,6 @@
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include <cmocka.h>
 
@@ -29,7 +28,7 @@ static void a_failure_ends_the_innermost_guard_only(void **state) {
     assert_false(alloc_guard(fail_inside_and_go_on, &inner, &outer));
     assert_int_equal(inner.status, STATUS_FAILURE);
     assert_int_equal(outer.status, STATUS_FAILURE);
-    assert_non_null(strstr(outer.message, "out of memory"));
+    assert_true(outer.out_of_memory);
 }
 
 int main(void) {
