@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "game/misere/misere.h"
 #include "game/position/notation.h"
 #include "search/dfpn/state.h"
 #include "search/ladder.h"
@@ -12,8 +11,7 @@
 /* A position being solved, with copies of its keys' facts, as the table may forget them. */
 typedef struct {
     const Position *position;
-    Position keys; /* its lands; in misere play, the one key of the whole */
-    unsigned odd;  /* the heap that goes with that one */
+    Position keys; /* as answerer_keys() gives them */
     Fact *facts;
 } Goal;
 
@@ -32,18 +30,9 @@ static void goal_free(Goal *goal) {
     free(goal->facts);
 }
 
-static void goal_set(Goal *goal, const Position *position, Rules rules) {
+static void goal_set(Goal *goal, const Position *position, Search *search) {
     goal_free(goal);
-    *goal = (Goal){.position = position, .odd = position->heap};
-    if (rules_misere(rules)) {
-        Misere *misere = misere_create(rules, MISERE_MEMORY);
-        MisereSum whole = misere_sum(misere, position);
-        position_add(&goal->keys, whole.key);
-        goal->odd ^= whole.odd;
-        misere_destroy(misere);
-    } else {
-        goal->keys = position_copy(position);
-    }
+    *goal = (Goal){.position = position, .keys = answerer_keys(search->answerer, position)};
     goal->facts = alloc_zeroed(goal->keys.count, sizeof(Fact));
 }
 
@@ -58,9 +47,7 @@ static Fact goal_fact(void *context, Key land) {
 static Answer goal_answer(Goal *goal, Search *search) {
     for (size_t i = 0; i < goal->keys.count; i++)
         (void)fact_merge(&goal->facts[i], search_fact(search, goal->keys.lands[i]));
-    if (rules_misere(search->setup.rules) && goal->position->count)
-        return (Answer){fact_outcome(goal->facts[0], goal->odd), -1};
-    return answer_position(goal->position, search->setup.rules, goal_fact, goal);
+    return answer_keys(&goal->keys, search->setup.rules, goal_fact, goal);
 }
 
 /* The next couple of an open goal: the nimbers of its lands, smallest first, but for an outcome
@@ -70,7 +57,7 @@ static Couple goal_couple(const Goal *goal, Search *search, bool nimber) {
     size_t smallest = 0;
     float least = PN_INFINITY;
     unsigned open = 0;
-    unsigned heap = goal->odd;
+    unsigned heap = position->heap;
     for (size_t i = 0; i < position->count; i++) {
         if (i + 1 < position->count && key_equal(position->lands[i], position->lands[i + 1])) {
             i++;
@@ -107,7 +94,7 @@ Plan *plan_create(Search *search, const Position *target, bool nimber) {
     Plan *plan = alloc_zeroed(1, sizeof *plan);
     plan->search = search;
     plan->nimber = nimber && !rules_misere(search->setup.rules);
-    goal_set(&plan->target, target, search->setup.rules);
+    goal_set(&plan->target, target, search);
     if (!(search->setup.without & TECHNIQUE_LADDER) && !is_claimed(&plan->target, search))
         plan->ladder = ladder_build(target, search->setup.rules, &search->params);
     return plan;
@@ -120,6 +107,18 @@ void plan_destroy(Plan *plan) {
     goal_free(&plan->target);
     goal_free(&plan->step);
     free(plan);
+}
+
+void plan_skip(Plan *plan, size_t index) {
+    plan->passed = index < plan->ladder.count ? index : plan->ladder.count;
+}
+
+size_t plan_ladder_count(const Plan *plan) {
+    return plan->ladder.count;
+}
+
+const Position *plan_ladder_position(const Plan *plan, size_t index) {
+    return &plan->ladder.steps[index].position;
 }
 
 Answer plan_answer(Plan *plan) {
@@ -158,7 +157,7 @@ static bool find_step(Plan *plan, uint64_t work) {
     for (; plan->passed < plan->ladder.count; plan->passed++) {
         const LadderStep *next = &plan->ladder.steps[plan->passed];
         if (plan->step.position != &next->position) {
-            goal_set(&plan->step, &next->position, plan->search->setup.rules);
+            goal_set(&plan->step, &next->position, plan->search);
             plan->give_up = give_up_at(&plan->search->params, next->budget, work);
         }
         if (work < plan->give_up && !is_solved_start(plan->search, next->serves) &&
@@ -176,7 +175,7 @@ bool plan_next(Plan *plan, uint64_t work, Step *step) {
     const Goal *goal = ladder ? &plan->step : &plan->target;
     name_step(plan, goal->position);
     *step = (Step){goal_couple(goal, plan->search, plan->nimber && !ladder), ladder,
-                   ladder ? plan->give_up - work : UINT64_MAX, plan->name};
+                   ladder ? plan->give_up - work : UINT64_MAX, plan->name, plan->passed};
     return true;
 }
 

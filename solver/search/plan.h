@@ -14,6 +14,7 @@ typedef struct {
     bool ladder;      /* a step on the way, not a part of the target */
     uint64_t budget;  /* go on to the next step after so many expansions */
     const char *name; /* for progress, such as "29 spots" */
+    size_t index;     /* in the ladder; its count for the target itself */
 } Step;
 
 /* Plans for the outcome of `target`, or its nimber. The search and target must outlive the plan. */
@@ -24,6 +25,12 @@ void plan_destroy(Plan *plan);
  * answered. The facts of every step's key must be stored, however cheap: queries and resumed runs
  * need them. */
 bool plan_next(Plan *plan, uint64_t work, Step *step);
+
+/* Passes over the ladder's steps before `index`. */
+void plan_skip(Plan *plan, size_t index);
+
+size_t plan_ladder_count(const Plan *plan);
+const Position *plan_ladder_position(const Plan *plan, size_t index);
 
 /* What is known of the target so far. */
 Answer plan_answer(Plan *plan);

@@ -4,7 +4,7 @@
 #define SPROUTS_SEARCH_SEARCH_H
 
 #include "base/error.h"
-#include "game/position/fact.h"
+#include "game/answer.h"
 #include "search/eval/weights.h"
 #include "search/params.h"
 #include "search/tt/tt.h"
@@ -20,6 +20,8 @@ typedef struct {
     const SearchParams *params; /* NULL for the rule set's defaults; copied */
     /* Called, if set, with all that is known of a key whenever this search proves more of it. */
     void (*learned)(void *context, Key key, Fact fact);
+    /* Called, if set, before a key is expanded, for facts that the table may lack. */
+    FactLookup *fetch;
     /* Called, if set, when this search proves a claim false. The claim is then dropped. */
     void (*false_claim)(void *context, Key key, Fact claim, Fact fact);
     /* Called, if set, about every millisecond of search_run(); false stops the run. It may call
@@ -45,6 +47,9 @@ bool search_run(Search *search, Couple couple, uint64_t budget, ProofNumbers *pr
 /* The same, but it also returns once one of the couple's numbers reaches its threshold. */
 bool search_run_within(Search *search, Couple couple, uint64_t budget, ProofNumbers threshold,
                        ProofNumbers *proof, Error *error);
+
+/* One for the search's rule set, which it owns and its plans use. */
+Answerer *search_answerer(Search *search);
 
 uint64_t search_expansions(const Search *search);
 

@@ -6,6 +6,7 @@ struct Misere {
     RctCache rct_cache;
     size_t rct_cache_memory;
     Movegen *movegen;
+    Simplifier *simplifier;
     /* The visit under way. */
     Key summands[SUMMANDS_MAX];
     size_t count;
@@ -21,6 +22,7 @@ Misere *misere_create(Rules rules, size_t memory) {
     misere->rct_cache = rct_cache_create(rules);
     misere->rct_cache_memory = memory / 4; /* its arrays may be half empty */
     misere->movegen = movegen_create(rules, memory / 2);
+    misere->simplifier = simplifier_create(rules);
     return misere;
 }
 
@@ -28,12 +30,17 @@ void misere_destroy(Misere *misere) {
     if (!misere)
         return;
     rct_cache_destroy(&misere->rct_cache);
+    simplifier_destroy(misere->simplifier);
     movegen_destroy(misere->movegen);
     free(misere);
 }
 
 RctCache *misere_rct_cache(Misere *misere) {
     return &misere->rct_cache;
+}
+
+Simplifier *misere_simplifier(Misere *misere) {
+    return misere->simplifier;
 }
 
 Skeletons *misere_skeletons(Misere *misere) {
@@ -101,19 +108,40 @@ static void split(Misere *misere, Key key) {
         misere->summands[misere->count++] = summand.key;
 }
 
-MisereSum misere_sum(Misere *misere, const Position *position) {
+static MisereSum sum_of(Misere *misere, const Position *position, bool simplify) {
     uint8_t so_far[KEY_SIZE_MAX];
     misere->count = 0;
-    MisereSum whole = {join(misere, SIZE_MAX, &(Arrivals){.count = 0}), 0};
-    for (size_t i = 0; i < position->count && !misere_is(whole.key, SUMMANDS_TOO_LONG); i++) {
-        Arrivals arrivals = {0};
+    MisereSum sum = {join(misere, SIZE_MAX, &(Arrivals){.count = 0}), 0};
+    for (size_t i = 0; i < position->count && !misere_is(sum.key, SUMMANDS_TOO_LONG); i++) {
+        Simplified land = {position->lands[i], 0};
+        if (simplify)
+            land = simplify_land(misere->simplifier, land.key);
+        Arrivals arrivals = {.odd = land.heap};
         rct_cache_trim(&misere->rct_cache, misere->rct_cache_memory);
-        add_land(misere, &arrivals, position->lands[i]);
-        split(misere, (Key){memcpy(so_far, whole.key.bytes, whole.key.size), whole.key.size});
-        whole = (MisereSum){join(misere, SIZE_MAX, &arrivals), whole.odd ^ arrivals.odd};
+        add_land(misere, &arrivals, land.key);
+        split(misere, (Key){memcpy(so_far, sum.key.bytes, sum.key.size), sum.key.size});
+        sum = (MisereSum){join(misere, SIZE_MAX, &arrivals), sum.odd ^ arrivals.odd};
     }
     misere->count = 0;
-    return whole;
+    return sum;
+}
+
+MisereSum misere_sum(Misere *misere, const Position *position) {
+    return sum_of(misere, position, true);
+}
+
+MisereSum misere_sum_unsimplified(Misere *misere, const Position *position) {
+    return sum_of(misere, position, false);
+}
+
+MisereSum misere_simplify(Misere *misere, Key key) {
+    Position summands = {0};
+    Key rest = key;
+    for (Summand summand; summands_take(&rest, &summand);)
+        position_add(&summands, summand.key);
+    MisereSum sum = rest.size ? (MisereSum){key, 0} : misere_sum(misere, &summands);
+    position_free(&summands);
+    return sum;
 }
 
 static bool visit_child(Misere *misere, const Arrivals *arrivals) {
@@ -121,9 +149,9 @@ static bool visit_child(Misere *misere, const Arrivals *arrivals) {
     return misere->visit(misere->context, &misere->move);
 }
 
-static bool visit_result(void *context, const MoveResult *result) {
+static bool visit_result(void *context, const MoveResult *result, unsigned odd) {
     Misere *misere = context;
-    Arrivals arrivals = {0};
+    Arrivals arrivals = {.odd = odd};
     for (size_t i = 0; i < result->count; i++)
         add_land(misere, &arrivals, result->lands[i]);
     misere->move.result = result;
@@ -154,7 +182,8 @@ bool misere_visit(Misere *misere, Key key, bool killer_first, MisereVisitor *vis
         misere->move.summand = (unsigned)i;
         if (summand.bytes[0] <= CODE_NODES_MAX
                 ? !visit_tree(misere, rct_cache_tree(&misere->rct_cache, summand))
-                : !movegen_results(misere->movegen, summand, killer_first, visit_result, misere))
+                : !simplify_moves(misere->simplifier, misere->movegen, summand, killer_first,
+                                  visit_result, misere))
             return false;
     }
     return true;

@@ -1,6 +1,6 @@
 /* Misere play on whole sums. Lands neither cancel nor have nimbers there, so a key is a sum of
- * large lands and of the small lands' trees (summands.h). Heaps of one are taken out of it: each
- * adds XOR 1 to the heap that is played beside the key. */
+ * large simplified lands and of the small lands' trees (summands.h). Heaps of one are taken out of
+ * it: each adds XOR 1 to the heap that is played beside the key. */
 #ifndef SPROUTS_GAME_MISERE_MISERE_H
 #define SPROUTS_GAME_MISERE_MISERE_H
 
@@ -9,13 +9,14 @@
 
 typedef struct Misere Misere;
 
-enum { MISERE_MEMORY = 2 << 20 }; /* enough to find the keys of positions */
+enum { MISERE_MEMORY = 16 << 20 }; /* enough to find the keys of positions */
 
 /* It forgets what it remembers on reaching `memory` bytes. */
 Misere *misere_create(Rules rules, size_t memory);
 void misere_destroy(Misere *misere);
 
 RctCache *misere_rct_cache(Misere *misere);
+Simplifier *misere_simplifier(Misere *misere);
 Skeletons *misere_skeletons(Misere *misere);
 
 typedef struct {
@@ -23,7 +24,14 @@ typedef struct {
     unsigned odd; /* 1 if a heap of one goes with it */
 } MisereSum;
 
+/* The position's own heap is left out. Codes of trees may stand among its lands. */
 MisereSum misere_sum(Misere *misere, const Position *position);
+
+/* The key under which a database of format 1 has the position. */
+MisereSum misere_sum_unsimplified(Misere *misere, const Position *position);
+
+/* Such a key, or any other, as misere_sum() would give it. */
+MisereSum misere_simplify(Misere *misere, Key key);
 
 static inline bool misere_is(Key key, uint8_t byte) {
     return key.size == 1 && key.bytes[0] == byte;

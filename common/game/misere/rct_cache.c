@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 
-enum { MOVER_MEMORY = 1 << 20 };
+enum { MOVEGEN_MEMORY = 4 << 20 };
 
 /* Stored facts are true whatever this is, but are found only under the one that made their keys: it
  * changes with KEY_FORM_VERSION alone. Twelve halves the search, and the trees cost more than that.
@@ -14,15 +14,17 @@ enum { SMALL_LIVES = 10 };
 static const uint32_t NO_CODE = UINT32_MAX;
 
 RctCache rct_cache_create(Rules rules) {
-    /* The moves are those of normal play, whose mover does not expect to meet a land again. */
-    rules = rules_black_white(rules) ? RULES_BLACK_WHITE : RULES_NORMAL;
+    /* The moves are those of normal play, whose generator does not expect to meet a land again. */
+    Rules moves = rules_black_white(rules) ? RULES_BLACK_WHITE : RULES_NORMAL;
     return (RctCache){.pool = rct_pool_create(),
-                      .movegen = movegen_create(rules, MOVER_MEMORY),
+                      .movegen = movegen_create(moves, MOVEGEN_MEMORY),
+                      .simplifier = simplifier_create(rules),
                       .small = SMALL_LIVES};
 }
 
 void rct_cache_destroy(RctCache *rct_cache) {
     rct_pool_destroy(&rct_cache->pool);
+    simplifier_destroy(rct_cache->simplifier);
     movegen_destroy(rct_cache->movegen);
     dictionary_free(&rct_cache->trees);
     free(rct_cache->codes);
@@ -51,12 +53,13 @@ static void put_pending(RctCache *rct_cache, const uint8_t *bytes, size_t size) 
     rct_cache->pending_size += size;
 }
 
-/* The mover is busy, so a child with a new land waits: each land as its size and its key, then 0.
- */
-static bool take_child(void *context, const Move *move, const Key *lands, size_t count) {
-    (void)move;
+/* The move generator is busy, so a child with a new land waits: each land as its size and its key,
+ * then 0 and its heap. */
+static bool take_child(void *context, const MoveResult *result, unsigned odd) {
     RctCache *rct_cache = context;
-    RctId sum = 0;
+    const Key *lands = result->lands;
+    size_t count = result->count;
+    RctId sum = odd;
     size_t known = 0;
     for (; known < count; known++) {
         const Definition *entry =
@@ -73,7 +76,7 @@ static bool take_child(void *context, const Move *move, const Key *lands, size_t
         put_pending(rct_cache, &(uint8_t){(uint8_t)lands[i].size}, 1);
         put_pending(rct_cache, lands[i].bytes, lands[i].size);
     }
-    put_pending(rct_cache, &(uint8_t){0}, 1);
+    put_pending(rct_cache, &(uint8_t[]){0, (uint8_t)odd}[0], 2);
     return true;
 }
 
@@ -81,7 +84,8 @@ static RctId grow_tree(RctCache *rct_cache, Key land) {
     size_t depth = rct_cache->pool.depth;
     size_t first = rct_cache->pending_size;
     rct_cache->expansions++;
-    (void)movegen_visit(rct_cache->movegen, land, take_child, rct_cache);
+    (void)simplify_moves(rct_cache->simplifier, rct_cache->movegen, land, false, take_child,
+                         rct_cache);
     for (size_t at = first; at < rct_cache->pending_size; at++) {
         RctId sum = 0;
         for (size_t size; (size = rct_cache->pending[at]); at += 1 + size) {
@@ -89,7 +93,7 @@ static RctId grow_tree(RctCache *rct_cache, Key land) {
             memcpy(bytes, rct_cache->pending + at + 1, size);
             sum = rct_sum(&rct_cache->pool, sum, rct_cache_tree(rct_cache, (Key){bytes, size}));
         }
-        rct_push(&rct_cache->pool, sum);
+        rct_push(&rct_cache->pool, sum ^ rct_cache->pending[++at]);
     }
     rct_cache->pending_size = first;
     return rct_reduce(&rct_cache->pool, depth);

@@ -4,11 +4,12 @@
 #define SPROUTS_GAME_MISERE_RCT_CACHE_H
 
 #include "game/misere/summands.h"
-#include "game/movegen/moves.h"
+#include "game/pendant/simplify.h"
 
 typedef struct {
     RctPool pool;
     Movegen *movegen;
+    Simplifier *simplifier;
     unsigned small;      /* the most lives of a small land */
     uint64_t expansions; /* of small lands */
     Dictionary trees;    /* of lands and codes */
@@ -24,9 +25,10 @@ void rct_cache_destroy(RctCache *rct_cache);
 /* Forgets everything if it holds more than `memory` bytes. Trees then lose their numbers. */
 void rct_cache_trim(RctCache *rct_cache, size_t memory);
 
+/* Whether a simplified land is. */
 bool rct_cache_is_small(const RctCache *rct_cache, Key land);
 
-/* The tree of a small land, or of a code. */
+/* The tree of a small land, simplified or not, or of a code. */
 RctId rct_cache_tree(RctCache *rct_cache, Key summand);
 
 /* The code of a tree less its heap of one, valid until the grove's next call; empty if the tree is

@@ -67,14 +67,18 @@ static void grow_index(Skeletons *skeletons) {
     }
 }
 
-bool skeletons_reserve(Skeletons *skeletons, size_t bytes) {
+bool skeletons_have_room(Skeletons *skeletons, size_t bytes) {
     size_t places = skeletons->mask + 1;
     bool crowded = 2 * skeletons->count > places;
     if (crowded && 4 * places <= skeletons->index_size) {
         grow_index(skeletons);
         crowded = false;
     }
-    if (!crowded && skeletons->arena.size - skeletons->arena.used >= bytes + HEADROOM)
+    return !crowded && skeletons->arena.size - skeletons->arena.used >= bytes + HEADROOM;
+}
+
+bool skeletons_reserve(Skeletons *skeletons, size_t bytes) {
+    if (skeletons_have_room(skeletons, bytes))
         return true;
     memset(index_now(skeletons), 0, (skeletons->mask + 1) * sizeof *skeletons->index);
     memset(skeletons->arena.bytes, 0, sizeof(Preamble));
@@ -174,7 +178,45 @@ Skeleton *skeletons_of_simd(Skeletons *skeletons, const SimdLand *land, uint8_t 
         counts[s] = land->untouched[recent->slots[s]];
     return (Skeleton *)(skeletons->arena.bytes + recent->place);
 }
+
+/* False if the land is too large. Each of its regions must have a corner. */
+static bool to_simd(const Land *land, SimdLand *simd) {
+    if (land_corners(land) > SMALL_CORNERS_MAX || land_boundaries(land) > SMALL_BOUNDARIES_MAX ||
+        land->regions > SMALL_REGIONS_MAX)
+        return false;
+    Links links;
+    links_find(land, &links);
+    *simd = (SimdLand){0};
+    for (unsigned c = 0; c < land_corners(land); c++) {
+        simd->corner[c] =
+            (uint8_t)(links.mate[c] == c ? land->corner[c] : CORNER_LETTER + links.mate[c]);
+        simd->untouched[c] = land->untouched[links.region[links.boundary[c]]];
+    }
+    for (unsigned r = 0; r < land->regions; r++) {
+        unsigned begins = land->untouched[r] ? SMALL_SLOT : SMALL_REGION;
+        for (unsigned b = land->first_boundary[r]; b < land->first_boundary[r + 1]; b++) {
+            simd->corner[land->first_corner[b]] |= (uint8_t)begins;
+            begins = SMALL_BOUNDARY;
+        }
+    }
+    return true;
+}
 #endif
+
+Skeleton *skeletons_of_any(Skeletons *skeletons, const Land *land, uint8_t *counts) {
+    Skeleton *skeleton = NULL;
+#ifdef SMALL_LANDS
+    SimdLand simd;
+    if (simd_supported() && to_simd(land, &simd))
+        skeleton = skeletons_of_simd(skeletons, &simd, counts);
+#endif
+    if (skeleton)
+        return skeleton;
+    Form form;
+    skeleton = skeletons_of_land(skeletons, land, &form);
+    memcpy(counts, form.bytes + form.size, form.slots);
+    return skeleton;
+}
 
 Skeleton *skeletons_of_key(Skeletons *skeletons, Key key) {
     Key packed = {key.bytes, pack_skeleton_size(key)};

@@ -11,8 +11,9 @@
 enum { SKELETON_PADDED = 24 };
 
 typedef struct {
-    uint32_t *moves; /* the mover's */
-    void *note;      /* the search's; from skeletons_take() */
+    uint32_t *moves;          /* the move generator's */
+    void *note;               /* the search's; from skeletons_take() */
+    uint32_t pendants, steps; /* the simplifier's */
     uint16_t killer,
         killer_place; /* 1 + the curve that last stopped a visit; its place in `moves` */
     uint16_t size;
@@ -25,7 +26,8 @@ typedef struct {
     Arena arena;
     uint64_t *index; /* open addressing: 32 bits of hash, then a place in the arena */
     size_t count, mask, index_size;
-    uint64_t generation; /* how often it has forgotten; pointers of an earlier era are dead */
+    uint64_t
+        generation; /* how often it has forgotten; pointers of an earlier generation are dead */
 } Skeletons;
 
 Skeletons skeletons_create(size_t memory);
@@ -35,6 +37,9 @@ void skeletons_destroy(Skeletons *skeletons);
  * everything if need be. Returns whether it kept what it had. */
 bool skeletons_reserve(Skeletons *skeletons, size_t bytes);
 
+/* Whether that room is there without forgetting anything. */
+bool skeletons_have_room(Skeletons *skeletons, size_t bytes);
+
 /* These take from the room reserved. A reduced land's counts are left in `form`. */
 Skeleton *skeletons_of_land(Skeletons *skeletons, const Land *land, Form *form);
 Skeleton *skeletons_of_key(Skeletons *skeletons, Key key);
@@ -43,6 +48,9 @@ void *skeletons_take(Skeletons *skeletons, size_t bytes);
 /* As skeletons_of_land(), or NULL where simd_canon() fails. `counts` needs room for
  * SMALL_REGIONS_MAX. */
 Skeleton *skeletons_of_simd(Skeletons *skeletons, const SimdLand *land, uint8_t *counts);
+
+/* Whichever of the two serves. `counts` needs room for the land's slots, and SMALL_REGIONS_MAX. */
+Skeleton *skeletons_of_any(Skeletons *skeletons, const Land *land, uint8_t *counts);
 
 /* Turns a skeleton's bytes followed by its counts, in any of their orders, into the land's key. */
 void skeleton_order_counts(const Skeleton *skeleton, uint8_t *bytes);

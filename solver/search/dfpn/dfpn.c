@@ -74,10 +74,25 @@ static bool is_open(const Frame *frame) {
     return fact_outcome(frame->component->fact, frame->heap) == OUTCOME_UNKNOWN;
 }
 
+/* Asks the setup for what is known of the key. Returns whether the couple is still to be searched.
+ */
+static bool fetch(Search *search, const Frame *frame) {
+    Fact fact = search->setup.fetch(search->setup.context, component_key(frame->component));
+    if (fact_is_empty(fact))
+        return true;
+    if (search_merge(search, frame->component, &fact, search->error) == FACT_CONTRADICTS)
+        fail(search);
+    else
+        (void)fact_merge(&frame->component->fact, fact);
+    return !search->failed && is_open(frame);
+}
+
 /* Finds or makes the frame's node. There is none if a known child settles the couple. */
 static void open_node(Search *search, Frame *frame) {
     frame->node = nodes_find(&search->nodes, frame->component);
     if (!frame->node) {
+        if (search->setup.fetch && !fetch(search, frame))
+            return;
         uint32_t reached;
         search->expansions++;
         search->turns = 0;

@@ -1,5 +1,5 @@
-/* In normal play a key is a land, and a child is the lands that a move leaves, where equal lands
- * cancel and known nimbers fold into the heap.
+/* In normal play a key is a land, and a child is the simplified lands that a move leaves, where
+ * equal lands cancel and known nimbers fold into the heap.
  *
  * In misere play a key is a whole sum, and so is a child. A sum plus a heap is a loss for exactly
  * one heap: the least that does this for none of its children, or 1 if the sum is empty. So the
@@ -43,8 +43,9 @@ struct Expander {
     const SearchSetup *setup;
     Tt *table;
     size_t memory; /* the most that one expansion may take */
-    /* Normal play has the first two, and misere play the others. */
+    /* Normal play has the first three, and misere play the others. */
     Movegen *movegen;
+    Simplifier *simplifier;
     Evaluator evaluator;
     Misere *misere;
     MisereEval *misere_eval;
@@ -74,6 +75,7 @@ Expander *expander_create(const SearchSetup *setup, Tt *table, size_t memory) {
     unsigned without =
         setup->without | (rules_black_white(setup->rules) ? TECHNIQUE_NET | TECHNIQUE_SHADOW : 0U);
     expander->movegen = movegen_create(setup->rules, memory);
+    expander->simplifier = simplifier_create(setup->rules);
     expander->evaluator =
         (Evaluator){.params = setup->params,
                     .weights = setup->weights ? setup->weights : weights_builtin(),
@@ -94,6 +96,7 @@ void expander_destroy(Expander *expander) {
     if (expander->misere)
         misere_eval_destroy(expander->misere_eval);
     misere_destroy(expander->misere);
+    simplifier_destroy(expander->simplifier);
     movegen_destroy(expander->movegen);
     free(expander->evaluator.cache);
     free(expander->drafts);
@@ -201,20 +204,19 @@ static bool end_child(Expander *expander, size_t first, unsigned heap, bool ends
            expander->count * BYTES_PER_COMPONENT + 2 * expander->long_size < expander->memory;
 }
 
-static bool take_lands(void *context, const MoveResult *result) {
+static bool take_lands(void *context, const MoveResult *result, unsigned heap) {
     Expander *expander = context;
     size_t first = begin_child(expander);
     unsigned cancelled = 0;
     for (size_t i = 0; i < result->count; i++) {
         for (size_t j = i + 1; j < result->count && !(cancelled >> i & 1); j++) {
-            if (result->skeletons[i] == result->skeletons[j] &&
-                key_equal(result->lands[i], result->lands[j]))
+            if (key_equal(result->lands[i], result->lands[j]))
                 cancelled |= 1U << i | 1U << j;
         }
         if (!(cancelled >> i & 1))
             draft_key(expander, result->lands[i], result->skeletons[i]);
     }
-    return end_child(expander, first, 0, result->last);
+    return end_child(expander, first, heap, result->last);
 }
 
 static bool take_sum(void *context, const MisereMove *move) {
@@ -227,7 +229,8 @@ static bool take_sum(void *context, const MisereMove *move) {
 /* False if it ended before the last child. */
 static bool generate(Expander *expander, Key key) {
     if (!expander->misere)
-        return movegen_results(expander->movegen, key, true, take_lands, expander);
+        return simplify_moves(expander->simplifier, expander->movegen, key, true, take_lands,
+                              expander);
     /* Whoever cannot move has won, just as if a move led to a loss. */
     expander->reached = misere_is(key, SUMMANDS_NONE);
     const RctCache *trees = misere_rct_cache(expander->misere);

@@ -32,6 +32,7 @@ Search *search_create(const SearchSetup *setup) {
         search->table = tt_format(search->own_table, search->own_table_bytes);
     }
     search->expander = expander_create(&search->setup, search->table, skeletons);
+    search->answerer = answerer_create(setup->rules);
     search->nodes = nodes_create(nodes);
     search->numbers =
         pn_table_create(setup->numbers, setup->numbers ? setup->pn_table_size : share);
@@ -42,6 +43,7 @@ void search_destroy(Search *search) {
     if (!search)
         return;
     expander_destroy(search->expander);
+    answerer_destroy(search->answerer);
     nodes_destroy(&search->nodes);
     pn_table_destroy(&search->numbers);
     alloc_unmap(search->own_table, search->own_table_bytes);
@@ -104,6 +106,10 @@ bool search_children(Search *search, Couple couple, ChildVisitor *visit, void *c
     begin_run(search, 0, error);
     dfpn_children(search, &component, couple.heap, visit, context);
     return !search->failed;
+}
+
+Answerer *search_answerer(Search *search) {
+    return search->answerer;
 }
 
 uint64_t search_expansions(const Search *search) {

@@ -12,6 +12,7 @@ struct Search {
     size_t own_table_bytes;
     Tt *table;
     Expander *expander;
+    Answerer *answerer;
     NodeCache nodes;
     PnTable numbers;
     uint64_t expansions;
