@@ -59,13 +59,15 @@ static Position shadow_of(const Position *target, unsigned periods) {
         Land land;
         Form form;
         (void)key_to_land(target->lands[i], &land);
+        bool changed = false; /* the canonical form of a large land is costly */
         for (unsigned r = 0; r < land.regions; r++) {
             unsigned spare = land.untouched[r] ? (land.untouched[r] - 1U) / SHADOW_PERIOD : 0;
             differs |= spare >= periods;
+            changed |= spare > 0;
             unsigned taken = SHADOW_PERIOD * (spare < periods ? spare : periods);
             land.untouched[r] = (uint8_t)(land.untouched[r] - taken);
         }
-        position_add(&shadow, canon_key(&land, &form));
+        position_add(&shadow, changed ? canon_key(&land, &form) : target->lands[i]);
     }
     if (!differs)
         position_free(&shadow);

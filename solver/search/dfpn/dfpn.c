@@ -242,8 +242,9 @@ static ProofNumbers thresholds_of(const SearchParams *params, const Frame *frame
                         : (ProofNumbers){PN_INFINITY, next.loss + either};
 }
 
-static bool keep_going(Search *search) {
-    if (++search->ticks >= POLL_TICKS) {
+static bool keep_going(Search *search, const Frame *frame) {
+    search->ticks += 1 + (unsigned)((search->child_count - frame->first) / POLL_TICKS);
+    if (search->ticks >= POLL_TICKS) {
         search->ticks = 0;
         if (search->setup.poll && !search->setup.poll(search->setup.context))
             search->stopped = true;
@@ -266,7 +267,7 @@ static ProofNumbers deepen(Search *search, const Frame *frame, ProofNumbers thre
     uint64_t reevaluate_at = search->reevaluate_at;
     for (;;) {
         Choice choice = choose(search, frame);
-        if (is_at_threshold(search, choice.proof, threshold) || !keep_going(search) ||
+        if (is_at_threshold(search, choice.proof, threshold) || !keep_going(search, frame) ||
             search->expansions >= reevaluate_at)
             return choice.proof;
         ChildEntry child = search->children[choice.best];

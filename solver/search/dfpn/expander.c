@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/poll.h"
 #include "game/key_text.h"
 #include "game/misere/misere.h"
 #include "search/eval/eval.h"
@@ -21,12 +22,11 @@
 enum {
     EAGER_MOVES = 8,
     LOOKUP_BATCH = 4,
-    CLOCK_MOVES = 256,
-    BYTES_PER_COMPONENT = 128, /* as a draft, and then in its node */
+    BYTES_PER_COMPONENT = 224, /* as a draft, in its node, and on the stack of children */
 };
 
-/* Nearly all expansions are far shorter. A longer one polls, and can be stopped. */
-static const double LONG_SECONDS = 0.1;
+/* The search polls by its count of expansions, and one of a large land can take minutes. */
+static const double POLL_SECONDS = 0.1;
 
 /* A land of a child, until it is known whether a node is needed. */
 typedef struct {
@@ -42,7 +42,8 @@ typedef struct {
 struct Expander {
     const SearchSetup *setup;
     Tt *table;
-    size_t memory; /* the most that one expansion may take */
+    Poll poll;
+    double polled; /* when it last called the setup's poll */
     /* Normal play has the first three, and misere play the others. */
     Movegen *movegen;
     Simplifier *simplifier;
@@ -56,15 +57,24 @@ struct Expander {
     size_t long_size, long_capacity;
     uint32_t *seen;
     size_t seen_capacity;
-    double began; /* set once it has many moves */
-    bool stopped;
+    size_t room, move_work; /* the bytes that its children may take; a step for the poll */
+    bool generating;
     uint32_t moves, wanted, reached;
     uint64_t tree_expansions;
 };
 
+static bool poll_if_due(void *context) {
+    Expander *expander = context;
+    if (!expander->setup->poll || clock_now() - expander->polled < POLL_SECONDS)
+        return true;
+    expander->polled = clock_now();
+    return expander->setup->poll(expander->setup->context);
+}
+
 Expander *expander_create(const SearchSetup *setup, Tt *table, size_t memory) {
     Expander *expander = alloc_zeroed(1, sizeof *expander);
-    *expander = (Expander){.setup = setup, .table = table, .memory = memory};
+    *expander = (Expander){
+        .setup = setup, .table = table, .poll = {.go_on = poll_if_due, .context = expander}};
     if (rules_misere(setup->rules)) {
         expander->misere = misere_create(setup->rules, memory - memory / 8);
         expander->misere_eval = misere_eval_create(setup, table, expander->misere, memory / 8);
@@ -121,8 +131,10 @@ Estimate expander_estimate(Expander *expander, Key key) {
     return estimate(expander, key, &tt_key, tt_key_hash(&tt_key), NULL);
 }
 
+/* A poll may add facts while moves are generated. The misere evaluation must not see those: it
+ * shares the generator's cache of skeletons, and may clear it. */
 void expander_note(Expander *expander, Key key, Fact fact) {
-    if (expander->misere)
+    if (expander->misere && !expander->generating)
         misere_eval_note(expander->misere_eval, key, fact);
     else if (expander->evaluator.shadows)
         shadow_note(expander->table, key, fact);
@@ -171,13 +183,6 @@ static void draft_key(Expander *expander, Key land, Skeleton *skeleton) {
     memcpy(expander->long_keys + draft->long_key, land.bytes, land.size);
 }
 
-static void poll_if_long(Expander *expander) {
-    if (expander->moves == CLOCK_MOVES)
-        expander->began = clock_now();
-    else if (expander->setup->poll && clock_now() - expander->began > LONG_SECONDS)
-        expander->stopped = !expander->setup->poll(expander->setup->context);
-}
-
 static size_t begin_child(Expander *expander) {
     if (expander->count + MOVE_LANDS_MAX > expander->capacity)
         expander->drafts = alloc_reserve(expander->drafts, &expander->capacity,
@@ -197,11 +202,9 @@ static bool end_child(Expander *expander, size_t first, unsigned heap, bool ends
     if (ends_move && (++expander->moves <= (expander->misere ? 0 : EAGER_MOVES) ||
                       expander->moves % LOOKUP_BATCH == 0))
         look_up_drafts(expander);
-    if (ends_move && expander->moves % CLOCK_MOVES == 0)
-        poll_if_long(expander);
     bool won = expander->reached & expander->wanted && !(expander->setup->without & TECHNIQUE_LAZY);
-    return !won && !expander->stopped &&
-           expander->count * BYTES_PER_COMPONENT + 2 * expander->long_size < expander->memory;
+    return !won && poll_step(&expander->poll, expander->move_work) &&
+           expander->count * BYTES_PER_COMPONENT + 2 * expander->long_size < expander->room;
 }
 
 static bool take_lands(void *context, const MoveResult *result, unsigned heap) {
@@ -235,7 +238,9 @@ static bool generate(Expander *expander, Key key) {
     expander->reached = misere_is(key, SUMMANDS_NONE);
     const RctCache *trees = misere_rct_cache(expander->misere);
     uint64_t before = trees->expansions;
+    expander->generating = true;
     bool whole = misere_visit(expander->misere, key, true, take_sum, expander);
+    expander->generating = false;
     expander->tree_expansions = trees->expansions - before;
     return whole;
 }
@@ -299,7 +304,8 @@ static void sort_child(Component *child) {
     child->heap = heap;
 }
 
-static void fill_node(Expander *expander, SearchNode *node, uint64_t generation) {
+/* False if the poll stopped it. */
+static bool fill_node(Expander *expander, SearchNode *node, uint64_t generation) {
     uint8_t *long_keys = (uint8_t *)(node->components + node->count);
     if (expander->long_size)
         memcpy(long_keys, expander->long_keys, expander->long_size);
@@ -309,6 +315,8 @@ static void fill_node(Expander *expander, SearchNode *node, uint64_t generation)
                           expander->drafts[i].skeleton);
     }
     for (size_t i = 0; i < node->count; i++) {
+        if (!poll_step(&expander->poll, expander->move_work))
+            return false;
         const Draft *draft = &expander->drafts[i];
         Component *component = &node->components[i];
         *component =
@@ -325,6 +333,7 @@ static void fill_node(Expander *expander, SearchNode *node, uint64_t generation)
     }
     for (size_t i = 0; i < node->count; i += node->components[i].components)
         sort_child(&node->components[i]);
+    return true;
 }
 
 bool expander_expand(Expander *expander, const Component *key, unsigned heap, NodeCache *nodes,
@@ -336,13 +345,15 @@ bool expander_expand(Expander *expander, const Component *key, unsigned heap, No
             KEY_SIZE_MAX);
     expander->settled = expander->count = expander->long_size = 0;
     expander->moves = expander->reached = 0;
-    expander->stopped = false;
+    expander->poll.stopped = false;
+    expander->move_work = poll_work_of_key(key->size);
+    expander->room = nodes_room(nodes);
     expander->wanted = 1U << heap;
     uint64_t generation = skeleton_generation(expander);
     bool whole = generate(expander, component_key(key));
     look_up_drafts(expander);
     *reached = expander->reached;
-    if (expander->reached & expander->wanted || expander->stopped)
+    if (expander->reached & expander->wanted || expander->poll.stopped)
         return true;
     if (!whole) {
         char text[NOTATION_LAND_SIZE];
@@ -356,6 +367,9 @@ bool expander_expand(Expander *expander, const Component *key, unsigned heap, No
     drop_repeats(expander);
     *node = nodes_add(nodes, key, expander->count, expander->long_size);
     (*node)->reached = expander->reached;
-    fill_node(expander, *node, generation);
+    if (!fill_node(expander, *node, generation)) {
+        nodes_release(nodes, *node, false);
+        *node = NULL;
+    }
     return true;
 }

@@ -6,10 +6,11 @@
 
 enum { CHAINS_FIRST = 1024 };
 
-NodeCache nodes_create(size_t memory) {
+NodeCache nodes_create(size_t memory, size_t held_most) {
     return (NodeCache){.chains = alloc_zeroed(CHAINS_FIRST, sizeof(SearchNode *)),
                        .mask = CHAINS_FIRST - 1,
-                       .memory = memory};
+                       .memory = memory,
+                       .held_most = held_most};
 }
 
 void nodes_destroy(NodeCache *nodes) {
@@ -53,8 +54,8 @@ SearchNode *nodes_find(NodeCache *nodes, const Component *key) {
     SearchNode *node = nodes->chains[key->hash >> 8 & nodes->mask];
     while (node && !tt_key_equal(&node->tt_key, &key->tt_key))
         node = node->next;
-    if (node)
-        node->holds++;
+    if (node && !node->holds++)
+        nodes->held += node->bytes;
     return node;
 }
 
@@ -88,10 +89,12 @@ SearchNode *nodes_add(NodeCache *nodes, const Component *key, size_t count, size
     list_as_newest(nodes, node);
     nodes->count++;
     nodes->bytes += bytes;
+    nodes->held += bytes;
     return node;
 }
 
 void nodes_release(NodeCache *nodes, SearchNode *node, bool keep) {
+    nodes->held -= node->holds == 1 ? node->bytes : 0;
     if (--node->holds == 0 && !keep) {
         forget(nodes, node);
         return;

@@ -39,11 +39,17 @@ typedef struct {
     SearchNode **chains;
     size_t mask, count;
     size_t bytes, memory;
+    size_t held, held_most; /* the bytes of the nodes that are held, and so cannot be forgotten */
     SearchNode *newest, *oldest;
 } NodeCache;
 
-NodeCache nodes_create(size_t memory);
+NodeCache nodes_create(size_t memory, size_t held_most);
 void nodes_destroy(NodeCache *nodes);
+
+/* The bytes that are left for the next node on a path, beside those that are held. */
+static inline size_t nodes_room(const NodeCache *nodes) {
+    return nodes->held < nodes->held_most ? nodes->held_most - nodes->held : 0;
+}
 
 /* These return a node that is held, until nodes_release(); finding gives NULL if there is none.
  * A new node has room for `count` components and `extra` bytes after them. */

@@ -33,7 +33,7 @@ Search *search_create(const SearchSetup *setup) {
     }
     search->expander = expander_create(&search->setup, search->table, skeletons);
     search->answerer = answerer_create(setup->rules);
-    search->nodes = nodes_create(nodes);
+    search->nodes = nodes_create(nodes, nodes + share / 2);
     search->numbers =
         pn_table_create(setup->numbers, setup->numbers ? setup->pn_table_size : share);
     return search;
