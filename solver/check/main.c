@@ -4,8 +4,7 @@
 #include <sched.h>
 #include <string.h>
 
-#include "crew.h"
-#include "text.h"
+#include "thread_pool.h"
 
 #ifndef SPROUTS_VERSION
 #define SPROUTS_VERSION "(built on its own)"
@@ -17,7 +16,7 @@ static const char HELP[] =
     "Usage: sprouts-check FILE [options]\n"
     "Checks a certificate from `sprouts certify` and prints what it proves.\n"
     "A FILE of - is standard input.\n\n"
-    "  --json       print the result as a JSON object\n"
+    "  --json       print each claim as a JSON object\n"
     "  --part I/N   check only part I of N; the proof is complete once all N parts hold\n"
     "  --jobs N     use N threads (default: one for each core)\n"
     "  --quiet      show no progress\n"
@@ -77,57 +76,72 @@ static int read_options(int count, char **words, Options *options) {
     return optind == count - 1 ? GO_ON : usage("give one FILE, or - for standard input");
 }
 
-static void print_proved(const Certificate *certificate, bool json) {
-    const Claim *claim = &certificate->claim;
-    int nimber = !claim->win && certificate->rules->theory->nimbers ? 0 : claim->nimber;
+static void print_proved(const RuleSet *rules, const Claim *claim, bool json) {
+    int nimber = !claim->win && !rules->misere ? 0 : claim->nimber;
     char number[16] = "null";
     if (nimber >= 0)
         (void)snprintf(number, sizeof number, "%d", nimber);
     if (json)
         printf("{\"position\":\"%s\",\"rules\":\"%s\",\"outcome\":\"%s\",\"nimber\":%s}\n",
-               claim->text, certificate->rules->name, claim->win ? "win" : "loss", number);
+               claim->position, rules->name, claim->win ? "win" : "loss", number);
     else
         printf("proved: the %s player wins %s in %s play%s%s\n", claim->win ? "first" : "second",
-               claim->text, certificate->rules->name, nimber >= 0 ? "; its nimber is " : "",
+               claim->position, rules->name, nimber >= 0 ? "; its nimber is " : "",
                nimber >= 0 ? number : "");
 }
 
-static void print_part(const Certificate *certificate, const Options *options) {
+static void print_part(const RuleSet *rules, const Claim *claim, const Options *options) {
     Share share = options->share;
     if (options->json)
         printf("{\"position\":\"%s\",\"rules\":\"%s\",\"outcome\":\"unknown\",\"nimber\":null,"
                "\"part\":%d,\"parts\":%d}\n",
-               certificate->claim.text, certificate->rules->name, share.part, share.parts);
+               claim->position, rules->name, share.part, share.parts);
     else
         printf("part %d of %d holds for %s; that alone decides nothing\n", share.part, share.parts,
-               certificate->claim.text);
+               claim->position);
 }
 
-static int judge(const Certificate *certificate, const Options *options) {
-    const Theory *theory = certificate->rules->theory;
-    size_t failed = crew_check(certificate, options->share);
+/* Says why on standard error if the certificate, as far as this share goes, is no proof. */
+static bool holds(Certificate *certificate, Share share) {
+    size_t failed = certificate_check_lemmas(certificate);
+    bool false_lemma = failed < certificate->count;
+    failed = false_lemma ? failed : thread_pool_check(certificate, share);
     if (failed < certificate->count) {
-        (void)fprintf(stderr, "sprouts-check: rejected: line %zu: ", certificate->places[failed]);
-        theory->check_line(certificate->lines, failed, stderr);
-    } else if (!theory->check_claim(certificate->lines, &certificate->claim, NULL)) {
-        (void)fputs("sprouts-check: rejected: the claim does not follow: ", stderr);
-        theory->check_claim(certificate->lines, &certificate->claim, stderr);
-    } else if (options->share.parts > 1) {
-        print_part(certificate, options);
-        return PART_HOLDS;
-    } else {
-        print_proved(certificate, options->json);
-        return PROVED;
+        (void)fprintf(stderr, "sprouts-check: rejected: line %zu: %s",
+                      certificate_place(certificate, failed),
+                      false_lemma ? "the two sides of the lemma do not play the same" : "");
+        certificate_check_line(certificate, failed, stderr);
+        return false;
     }
-    (void)fputc('\n', stderr);
-    return REJECTED;
+    for (size_t i = 0; i < certificate->claim_count; i++) {
+        if (!certificate_check_claim(certificate, &certificate->claims[i], NULL)) {
+            (void)fputs("sprouts-check: rejected: the claim does not follow: ", stderr);
+            certificate_check_claim(certificate, &certificate->claims[i], stderr);
+            return false;
+        }
+    }
+    return true;
+}
+
+static int judge(Certificate *certificate, const Options *options) {
+    if (!holds(certificate, options->share)) {
+        (void)fputc('\n', stderr);
+        return REJECTED;
+    }
+    for (size_t i = 0; i < certificate->claim_count; i++) {
+        if (options->share.parts > 1)
+            print_part(certificate->rules, &certificate->claims[i], options);
+        else
+            print_proved(certificate->rules, &certificate->claims[i], options->json);
+    }
+    return options->share.parts > 1 ? PART_HOLDS : PROVED;
 }
 
 static int check_file(const Options *options) {
     bool piped = strcmp(options->path, "-") == 0;
     const char *name = piped ? "standard input" : options->path;
     FILE *file = piped ? stdin : fopen(name, "r");
-    Certificate certificate = {0};
+    static Certificate certificate; /* kept until the program ends */
     const char *fault = file ? certificate_read(&certificate, file) : NULL;
     int status = BAD_INPUT;
     if (!file || ferror(file) || (!fault && !feof(file)))
@@ -139,7 +153,6 @@ static int check_file(const Options *options) {
         status = judge(&certificate, options);
     if (file && !piped)
         (void)fclose(file);
-    certificate_free(&certificate);
     return status;
 }
 

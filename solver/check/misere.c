@@ -7,8 +7,7 @@
 
 #include "misere_lines.h"
 #include "move.h"
-#include "text.h"
-#include "theory.h"
+#include "proof_system.h"
 
 /* ---- Trees ---- */
 
@@ -45,9 +44,9 @@ static bool check_tree(const Lines *lines, int number, FILE *why) {
                           tree->options[i]);
         if (value == UNKNOWN)
             return false;
-        reached |= value_bit(value);
+        reached |= bit(value);
     }
-    bool holds = (~reached & (reached + 1)) == value_bit(tree->value);
+    bool holds = mex(reached) == tree->value;
     if (!holds && why)
         (void)fprintf(why, "the value of t%d is not %d", number, tree->value);
     return holds;
@@ -55,72 +54,86 @@ static bool check_tree(const Lines *lines, int number, FILE *why) {
 
 /* ---- Evaluating ---- */
 
-/* A position on its way to being looked up. */
+/* A sum on its way to being looked up. */
 typedef struct {
     const Lines *lines;
-    bool for_value; /* lands that stand in lines about values are then left as they are */
-    bool unlisted;  /* it has a land that no line mentions */
+    bool for_value;  /* and not for a tree; lands in lines about values are then left as they are */
+    uint64_t enough; /* the numbers of which one, if excluded, ends the search for the value */
+    Said said;
     int odd;
-    int count;
-    int terms[TERMS_MAX];
-} Position;
+    int terms[TERMS_MAX + 1]; /* their count, and then they */
+} Evaluation;
 
-static void position_begin(Position *position, const Lines *lines, bool for_value) {
-    position->lines = lines;
-    position->for_value = for_value;
-    position->unlisted = false;
-    position->odd = position->count = 0;
+static void evaluation_begin(Evaluation *sum, const Lines *lines, bool for_value, uint64_t enough) {
+    sum->lines = lines;
+    sum->for_value = for_value;
+    sum->enough = enough;
+    sum->said = (Said){.tree = UNKNOWN, .value = UNKNOWN};
+    sum->odd = sum->terms[0] = 0;
 }
 
-static void position_add(Position *position, int term) {
-    const Listed *land = term < 0 ? &position->lines->listed[~term] : NULL;
-    if (land && land->tree != UNKNOWN && !(position->for_value && land->kept))
+/* Adds a term to a list, or its tree if it has one. Returns 1 if that leaves a heap of one. */
+static int add_term(const Evaluation *sum, int *terms, int term) {
+    const Listed *land = term < 0 ? &sum->lines->listed[~term] : NULL;
+    if (land && land->tree != UNKNOWN && !(sum->for_value && land->kept))
         term = land->tree;
-    if (term >= 0) {
-        position->odd ^= term % 2;
-        term -= term % 2;
-    }
-    if (term)
-        position->terms[position->count++] = term;
+    int odd = term < 0 ? 0 : term % 2;
+    if (term - odd)
+        terms[++terms[0]] = term - odd;
+    return odd;
 }
 
-static void position_add_lands(Position *position, const Sum *sum) {
-    for (int i = 0; i < sum->count; i++) {
-        size_t number = catalog_find(&position->lines->catalog, &sum->lands[i]);
-        position->unlisted |= number == CATALOG_ABSENT;
-        if (number != CATALOG_ABSENT)
-            position_add(position, ~(int)number);
+/* Notes what the lines say of the sum's terms with these lands, and a heap of one if `odd` is 1. */
+static bool evaluate_form(void *context, const Sum *lands, int odd) {
+    Evaluation *sum = context;
+    const Lines *lines = sum->lines;
+    int terms[TERMS_MAX + 1];
+    memcpy(terms, sum->terms, (size_t)(sum->terms[0] + 1) * sizeof *terms);
+    odd ^= sum->odd;
+    for (int i = 0; i < lands->count; i++) {
+        int number = intern_find_text(&lines->lands, &lands->lands[i]);
+        if (number == UNKNOWN)
+            return false;
+        odd ^= add_term(sum, terms, ~number);
     }
-}
-
-static Said evaluate(Position *position) {
-    if (position->unlisted)
-        return (Said){.tree = UNKNOWN, .value = UNKNOWN};
-    Said said = misere_lines_find(position->lines, (Terms){position->count, position->terms});
-    if (position->count == 0 || (position->count == 1 && position->terms[0] > 0)) {
-        said.tree = position->count ? position->terms[0] : 0;
-        said.value = tree_value(position->lines, said.tree);
+    sort_numbers(terms + 1, terms[0]);
+    int number = intern_find_list(&lines->sums, terms);
+    Said said = number == UNKNOWN ? (Said){.tree = UNKNOWN, .value = UNKNOWN} : lines->said[number];
+    if (terms[0] == 0 || (terms[0] == 1 && terms[1] > 0)) {
+        said.tree = terms[0] ? terms[1] : 0;
+        said.value = tree_value(lines, said.tree);
     }
-    Said shifted = {.tree = said.tree == UNKNOWN ? UNKNOWN : said.tree ^ position->odd,
-                    .value = said.value == UNKNOWN ? UNKNOWN : said.value ^ position->odd};
+    sum->said.tree = said.tree == UNKNOWN ? UNKNOWN : said.tree ^ odd;
+    sum->said.value = said.value == UNKNOWN ? UNKNOWN : said.value ^ odd;
     for (uint64_t rest = said.excluded; rest; rest &= rest - 1)
-        shifted.excluded |= value_bit(__builtin_ctzll(rest) ^ position->odd);
-    return shifted;
+        sum->said.excluded |= bit(__builtin_ctzll(rest) ^ odd);
+    return sum->for_value ? said.value != UNKNOWN || sum->said.excluded & sum->enough
+                          : said.tree != UNKNOWN;
+}
+
+static Said evaluate(Evaluation *sum, Sum *lands) {
+    lemmas_each_form(sum->lines->lemmas, lands, evaluate_form, sum);
+    return sum->said;
 }
 
 static bool avoids(Said said, int value) {
-    return said.value == UNKNOWN ? (said.excluded & value_bit(value)) != 0 : said.value != value;
+    return said.value == UNKNOWN ? (said.excluded & bit(value)) != 0 : said.value != value;
 }
 
 /* ---- Checking a line about a sum ---- */
 
 typedef struct {
     const Lines *lines;
-    const Line *line;
     FILE *why;
-    int term;         /* the one that is played in */
-    int wanted;       /* the value that a hint's move must lead to */
-    uint64_t reached; /* the values of the children so far */
+    LineKind kind;
+    const char *text; /* of the sum */
+    int count;
+    const int *terms; /* in the order written */
+    int number;       /* the line's tree or value, or the value that a hint's move must lead to */
+    int term;         /* the one that is played in, */
+    Sum *land;        /* and if that is a land, as it is spelled on this line */
+    uint64_t enough;  /* for evaluating the children */
+    uint64_t reached; /* their values so far */
     bool *met;        /* for each option of a `same` line's tree, whether a child is it */
 } Check;
 
@@ -130,28 +143,15 @@ typedef struct {
     int option;
 } Play;
 
-/* Starts a message with the line's sum. Returns false if no message is wanted. */
-static bool blame(const Check *check) {
-    const Line *line = check->line;
-    for (int i = 0; check->why && i < line->terms.count; i++) {
-        (void)fputs(i ? "+" : "", check->why);
-        if (line->terms.at[i] < 0)
-            text_write_land(check->why, &line->lands[i]);
-        else
-            (void)fprintf(check->why, "t%d", line->terms.at[i]);
-    }
-    return check->why != NULL;
-}
-
 /* Says what is wrong, in a format that takes one number, and returns false. */
 static bool reject(const Check *check, const Play *play, const char *fault, int number) {
-    if (!blame(check))
+    if (!check->why)
         return false;
-    (void)fputs(": ", check->why);
+    (void)fprintf(check->why, "%s: ", check->text);
     if (play) {
         (void)fprintf(check->why, "move %d:", check->term);
         if (play->move)
-            move_write(check->why, &check->line->lands[check->term], play->move);
+            move_write(check->why, check->land->lands, play->move);
         else
             (void)fprintf(check->why, "t%d", play->option);
         (void)fputc(' ', check->why);
@@ -160,31 +160,39 @@ static bool reject(const Check *check, const Play *play, const char *fault, int 
     return false;
 }
 
+/* Makes `index` the term that is played in, and returns it if it is a tree, else UNKNOWN. */
+static int choose_term(Check *check, int index) {
+    const char *text = check->text;
+    for (check->term = 0; check->term < index; check->term++)
+        text = misere_lines_next_term(text);
+    if (*text != 't')
+        (void)text_read_land(text, check->land);
+    return misere_lines_tree_number(text);
+}
+
 static Said evaluate_child(const Check *check, Play play) {
-    const Line *line = check->line;
-    Position child;
-    position_begin(&child, check->lines, line->kind != LINE_SAME);
-    for (int i = 0; i < line->terms.count; i++) {
+    Evaluation child;
+    evaluation_begin(&child, check->lines, check->kind != LINE_SAME, check->enough);
+    for (int i = 0; i < check->count; i++) {
         if (i != check->term)
-            position_add(&child, line->terms.at[i]);
+            child.odd ^= add_term(&child, child.terms, check->terms[i]);
     }
-    if (play.move) {
-        Sum lands;
-        move_play(&line->lands[check->term], play.move, &lands);
-        position_add_lands(&child, &lands);
-    } else {
-        position_add(&child, play.option);
-    }
-    return evaluate(&child);
+    Sum lands;
+    lands.count = 0;
+    if (play.move)
+        move_play(check->land->lands, play.move, &lands);
+    else
+        child.odd ^= add_term(&child, child.terms, play.option);
+    return evaluate(&child, &lands);
 }
 
 /* A child of a `same` line is an option of its tree, or has the tree as an option. */
 static bool check_reversible(Check *check, Play play, int child) {
-    int tree = check->line->number;
+    int tree = check->number;
     if (child == UNKNOWN)
         return reject(check, &play, "is not shown to lead to a tree, for comparison with t%d",
                       tree);
-    check->reached |= value_bit(tree_value(check->lines, child));
+    check->reached |= bit(tree_value(check->lines, child));
     const Tree *even = misere_lines_tree(check->lines, tree);
     bool option = false;
     for (int i = 0; i < option_count(even, tree); i++) {
@@ -197,14 +205,14 @@ static bool check_reversible(Check *check, Play play, int child) {
 
 static bool check_play(Check *check, Play play) {
     Said child = evaluate_child(check, play);
-    if (check->line->kind == LINE_SAME)
+    if (check->kind == LINE_SAME)
         return check_reversible(check, play, child.tree);
-    if (check->line->kind == LINE_NOT)
-        return child.value == check->wanted ||
-               reject(check, &play, "is not shown to lead to value %d", check->wanted);
-    check->reached |= value_bit(child.value);
-    return avoids(child, check->line->number) ||
-           reject(check, &play, "is not shown to avoid value %d", check->line->number);
+    if (check->kind == LINE_NOT)
+        return child.value == check->number ||
+               reject(check, &play, "is not shown to lead to value %d", check->number);
+    check->reached |= bit(child.value);
+    return avoids(child, check->number) ||
+           reject(check, &play, "is not shown to avoid value %d", check->number);
 }
 
 static bool check_move(void *context, const Move *move) {
@@ -212,25 +220,23 @@ static bool check_move(void *context, const Move *move) {
 }
 
 static bool check_every_play(Check *check) {
-    const Line *line = check->line;
+    bool black_white = check->lines->lemmas->games.black_white;
     bool holds = true;
-    for (check->term = 0; holds && check->term < line->terms.count; check->term++) {
-        int term = line->terms.at[check->term];
-        const Tree *tree = term < 0 ? NULL : misere_lines_tree(check->lines, term);
+    for (int index = 0; holds && index < check->count; index++) {
+        const Tree *tree = misere_lines_tree(check->lines, choose_term(check, index));
         if (!tree)
-            holds =
-                move_each(&line->lands[check->term], check->lines->black_white, check_move, check);
+            holds = move_each(check->land->lands, black_white, check_move, check);
         for (int i = 0; tree && holds && i < tree->count; i++)
             holds = check_play(check, (Play){.option = tree->options[i]});
     }
     return holds;
 }
 
-static bool check_same(Check *check) {
-    int tree = check->line->number;
+static bool check_same(Check *check, int tree) {
     const Tree *even = misere_lines_tree(check->lines, tree);
     if (!even)
         return reject(check, NULL, "t%d is not defined", tree);
+    check->number = tree;
     check->met = memory_or_exit(calloc((size_t)even->count + 1, sizeof(bool)));
     bool holds = check_every_play(check);
     for (int i = 0; holds && i < option_count(even, tree); i++) {
@@ -244,68 +250,71 @@ static bool check_same(Check *check) {
     return holds;
 }
 
-static bool check_value(Check *check) {
-    if (!check_every_play(check))
-        return false;
-    for (int smaller = 0; smaller < check->line->number; smaller++) {
-        if (!(check->reached & value_bit(smaller)))
-            return reject(check, NULL, "no move is shown to lead to value %d", smaller);
+/* The smaller values are mostly met on the way; if not, a second pass looks at every form of each
+ * child. */
+static bool check_value(Check *check, int value) {
+    check->number = value;
+    for (int pass = 0; pass < 2; pass++) {
+        check->enough = pass ? 0 : bit(value);
+        if (!check_every_play(check))
+            return false;
+        if (mex(check->reached) == value)
+            return true;
     }
-    return true;
+    return reject(check, NULL, "no move is shown to lead to value %d", mex(check->reached));
 }
 
 static bool check_hint(Check *check, const char *text) {
-    const Line *line = check->line;
-    check->term = text_number(&text);
-    if (check->term >= 0 && check->term < line->terms.count && *text++ == ':') {
-        int term = line->terms.at[check->term];
+    int index = text_number(&text);
+    if (index >= 0 && index < check->count && *text++ == ':' && !strchr(text, '+')) {
+        int tree = choose_term(check, index);
         int option = misere_lines_tree_number(text);
         Move move;
-        if (term > 0 && has_option(check->lines, term, option))
+        if (has_option(check->lines, tree, option))
             return check_play(check, (Play){.option = option});
-        if (term < 0 &&
-            move_read(text, &line->lands[check->term], check->lines->black_white, &move))
+        if (tree == UNKNOWN &&
+            move_read(text, check->land->lands, check->lines->lemmas->games.black_white, &move))
             return check_move(check, &move);
     }
-    return reject(check, NULL, "what is given against value %d is no legal move", check->wanted);
+    return reject(check, NULL, "what is given against value %d is no legal move", check->number);
 }
 
-static bool check_hints(Check *check) {
-    char *copy = memory_or_exit(strdup(check->line->hints));
-    char *rest = copy;
-    bool holds = true;
-    for (const char *word = text_word(&rest); word && holds; word = text_word(&rest)) {
-        check->wanted = text_whole_number(word);
-        holds = check_hint(check, text_word(&rest));
+static bool check_line(const void *context, Words words, FILE *why) {
+    const Lines *lines = context;
+    LineKind kind = misere_lines_kind(&words);
+    if (kind == LINE_TREE)
+        return check_tree(lines, misere_lines_tree_number(words), why);
+    int terms[TERMS_MAX / 2];
+    Sum land;
+    Check check = {lines, why, kind, text_word(&words), .terms = terms, .land = &land};
+    for (const char *text = check.text; text; text = misere_lines_next_term(text)) {
+        int tree = choose_term(&check, check.count);
+        if (tree != UNKNOWN && !misere_lines_tree(lines, tree))
+            return reject(&check, NULL, "t%d is not defined", tree);
+        terms[check.count++] =
+            tree == UNKNOWN ? ~intern_find_text(&lines->lands, land.lands) : tree;
     }
-    free(copy);
+    if (kind == LINE_SAME)
+        return check_same(&check, misere_lines_tree_number(words));
+    if (kind == LINE_VALUE)
+        return check_value(&check, text_whole_number(words));
+    bool holds = true;
+    while (holds && *words) {
+        check.number = text_whole_number(text_word(&words));
+        holds = check_hint(&check, text_word(&words));
+    }
     return holds;
 }
 
-static bool check_line(const void *context, size_t index, FILE *why) {
-    const Lines *lines = context;
-    const Line *line = &lines->lines[index];
-    Check check = {.lines = lines, .line = line, .why = why};
-    for (int i = 0; i < line->terms.count; i++) {
-        if (line->terms.at[i] > 0 && !misere_lines_tree(lines, line->terms.at[i]))
-            return reject(&check, NULL, "t%d is not defined", line->terms.at[i]);
-    }
-    return line->kind == LINE_TREE   ? check_tree(lines, line->number, why)
-           : line->kind == LINE_SAME ? check_same(&check)
-           : line->kind == LINE_NOT  ? check_hints(&check)
-                                     : check_value(&check);
-}
-
-static bool check_claim(const void *context, const Claim *claim, FILE *why) {
-    Position position;
-    position_begin(&position, context, true);
-    position_add_lands(&position, claim->position);
-    Said said = evaluate(&position);
+static bool check_claim(const void *lines, const Claim *claim, Sum *position, FILE *why) {
+    Evaluation sum;
+    evaluation_begin(&sum, lines, true, claim->win ? bit(0) : 0);
+    Said said = evaluate(&sum, position);
     bool holds = claim->win ? avoids(said, 0) : said.value == 0;
     if (!holds && why)
-        (void)fprintf(why, "%s is not shown to be a %s", claim->text, claim->win ? "win" : "loss");
+        (void)fprintf(why, "%s is not shown to be a %s", claim->position,
+                      claim->win ? "win" : "loss");
     return holds;
 }
 
-const Theory MISERE_THEORY = {misere_lines_create, misere_lines_destroy, misere_lines_read,
-                              check_line,          check_claim,          false};
+const ProofSystem MISERE_PLAY = {misere_lines_create, misere_lines_read, check_line, check_claim};

@@ -3,125 +3,66 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "reduce.h"
-#include "text.h"
-
-static const Said NOTHING = {.tree = UNKNOWN, .value = UNKNOWN};
-
-struct SumSlot {
-    Terms terms; /* sorted; none in an empty slot */
-    Said said;
-};
-
-static void *copy_of(const void *items, size_t count, size_t size) {
-    return memcpy(memory_or_exit(malloc(count * size)), items, count * size);
-}
-
-static int compare_terms(const void *a, const void *b) {
-    return (*(const int *)a > *(const int *)b) - (*(const int *)a < *(const int *)b);
-}
-
-/* The slot that has the sum, or else the empty one where it belongs. Sorts the terms. */
-static struct SumSlot *find_slot(const Lines *lines, Terms terms) {
-    qsort(terms.at, (size_t)terms.count, sizeof(int), compare_terms);
-    uint64_t hash = 0;
-    for (int i = 0; i < terms.count; i++)
-        hash = (hash + (uint32_t)terms.at[i]) * UINT64_C(0x9E3779B97F4A7C15);
-    for (size_t at = hash >> 32;; at++) {
-        struct SumSlot *slot = &lines->slots[at & (lines->slot_count - 1)];
-        if (!slot->terms.count ||
-            (slot->terms.count == terms.count &&
-             memcmp(slot->terms.at, terms.at, (size_t)terms.count * sizeof(int)) == 0))
-            return slot;
-    }
-}
-
-Said misere_lines_find(const Lines *lines, Terms terms) {
-    const struct SumSlot *slot = lines->sum_count ? find_slot(lines, terms) : NULL;
-    return slot && slot->terms.count ? slot->said : NOTHING;
-}
-
-static Said *add_sum(Lines *lines, Terms terms) {
-    if (2 * lines->sum_count >= lines->slot_count) {
-        Lines old = *lines;
-        lines->slot_count = old.slot_count ? 2 * old.slot_count : 64;
-        lines->slots = memory_or_exit(calloc(lines->slot_count, sizeof *lines->slots));
-        for (size_t at = 0; at < old.slot_count; at++) {
-            if (old.slots[at].terms.count)
-                *find_slot(lines, old.slots[at].terms) = old.slots[at];
-        }
-        free(old.slots);
-    }
-    terms.at = copy_of(terms.at, (size_t)terms.count, sizeof(int));
-    struct SumSlot *slot = find_slot(lines, terms);
-    if (slot->terms.count) {
-        free(terms.at);
-    } else {
-        *slot = (struct SumSlot){terms, NOTHING};
-        lines->sum_count++;
-    }
-    return &slot->said;
+LineKind misere_lines_kind(Words *words) {
+    return text_take(words, "tree")   ? LINE_TREE
+           : text_take(words, "same") ? LINE_SAME
+           : text_take(words, "not")  ? LINE_NOT
+                                      : LINE_VALUE;
 }
 
 int misere_lines_tree_number(const char *word) {
-    return word && *word == 't' ? text_whole_number(word + 1) : UNKNOWN;
+    int number = word && *word++ == 't' ? text_number(&word) : UNKNOWN;
+    return number >= 0 && (!*word || *word == '+') ? number : UNKNOWN;
+}
+
+const char *misere_lines_next_term(const char *term) {
+    const char *plus = strchr(term, '+');
+    return plus ? plus + 1 : NULL;
+}
+
+/* A tree's hash is half its number, so no more need be compared. */
+static bool is_any(const void *item, const void *wanted) {
+    (void)item;
+    (void)wanted;
+    return true;
 }
 
 const Tree *misere_lines_tree(const Lines *lines, int number) {
-    size_t half = (size_t)number / 2;
-    return half < lines->tree_count && lines->trees[half].value != UNKNOWN ? &lines->trees[half]
-                                                                           : NULL;
+    int at = number < 0 ? UNKNOWN : intern_find(&lines->trees, (uint32_t)number / 2, is_any, NULL);
+    return at == UNKNOWN ? NULL : lines->trees.items[at];
 }
 
-static Tree *add_tree(Lines *lines, int number) {
-    while (lines->tree_count <= (size_t)number / 2) {
-        lines->trees = memory_grow(lines->trees, lines->tree_count, sizeof *lines->trees);
-        lines->trees[lines->tree_count++] = (Tree){.value = UNKNOWN};
-    }
-    return &lines->trees[number / 2];
+static Tree *add_tree(Lines *lines, int number, int value) {
+    Tree *tree = memory_or_exit(calloc(1, sizeof *tree));
+    tree->value = value;
+    intern_add(&lines->trees, (uint32_t)number / 2, tree);
+    return tree;
 }
 
-void *misere_lines_create(bool black_white) {
+void *misere_lines_create(const Lemmas *lemmas) {
     Lines *lines = memory_or_exit(calloc(1, sizeof *lines));
-    lines->black_white = black_white;
-    add_tree(lines, 0)->value = 1;
+    lines->lemmas = lemmas;
+    add_tree(lines, 0, 1);
     return lines;
 }
 
-void misere_lines_destroy(void *context) {
-    Lines *lines = context;
-    for (Line *line = lines->lines; lines->count; lines->count--, line++) {
-        for (int i = 0; i < line->terms.count; i++)
-            free(line->lands[i].corners);
-        free(line->lands);
-        free(line->terms.at);
-        free(line->hints);
-    }
-    for (size_t i = 0; i < lines->tree_count; i++)
-        free(lines->trees[i].options);
-    for (size_t i = 0; i < lines->slot_count; i++)
-        free(lines->slots[i].terms.at);
-    catalog_free(&lines->catalog);
-    free(lines->listed);
-    free(lines->trees);
-    free(lines->slots);
-    free(lines->lines);
-    free(lines);
+static int take_tree(Words *words) {
+    const char *word = text_word(words);
+    return word && !strchr(word, '+') ? misere_lines_tree_number(word) : UNKNOWN;
 }
 
-static const char *read_tree(Lines *lines, Line *line, char *text) {
+static const char *read_tree(Lines *lines, Words words) {
     static const char *const usage = "`tree` takes an even tree, its value, and lower trees";
-    line->number = misere_lines_tree_number(text_word(&text));
-    int value = text_whole_number(text_word(&text));
-    if (line->number <= 0 || line->number % 2 || !value_bit(value))
+    int number = take_tree(&words);
+    int value = text_whole_number(text_word(&words));
+    if (number <= 0 || number % 2 || !bit(value) || !*words)
         return usage;
-    if (misere_lines_tree(lines, line->number))
+    if (misere_lines_tree(lines, number))
         return "the tree is defined twice";
-    Tree *tree = add_tree(lines, line->number);
-    tree->value = value;
-    for (const char *word = text_word(&text); word || !tree->count; word = text_word(&text)) {
-        int option = misere_lines_tree_number(word);
-        if (option < 0 || option >= line->number)
+    Tree *tree = add_tree(lines, number, value);
+    while (*words) {
+        int option = take_tree(&words);
+        if (option < 0 || option >= number)
             return usage;
         tree->options = memory_grow(tree->options, (size_t)tree->count, sizeof(int));
         tree->options[tree->count++] = option;
@@ -129,90 +70,66 @@ static const char *read_tree(Lines *lines, Line *line, char *text) {
     return NULL;
 }
 
-static const char *read_land(Lines *lines, const char *text, Land *land, int *term) {
-    Sketch sketch;
+static const char *read_term(Lines *lines, const char *text, bool kept, int *term) {
+    *term = misere_lines_tree_number(text);
+    if (*text == 't')
+        return *term <= 0 || *term % 2 ? "a tree in a sum must be even, and not t0" : NULL;
     Sum sum;
-    const char *fault = text_read(text, &sketch);
+    const char *fault = text_read_land(text, &sum);
     if (fault)
         return fault;
-    reduce_sketch(&sketch, &sum);
-    if (sum.count != 1)
-        return "a term is not one land";
-    *land = sum.lands[0];
-    land->corners = copy_of(land->corners, (size_t)land->size, sizeof(Corner));
-    size_t known = lines->catalog.count;
-    size_t number = catalog_add(&lines->catalog, land);
-    if (number == known) {
-        lines->listed = memory_grow(lines->listed, known, sizeof *lines->listed);
+    int number = intern_find_text(&lines->lands, sum.lands);
+    if (number == UNKNOWN) {
+        lines->listed = memory_grow(lines->listed, lines->lands.count, sizeof *lines->listed);
+        number = intern_add(&lines->lands, sum.lands->hash, text);
         lines->listed[number] = (Listed){.tree = UNKNOWN};
     }
-    *term = ~(int)number;
+    lines->listed[number].kept |= kept;
+    *term = ~number;
     return NULL;
 }
 
-static const char *read_terms(Lines *lines, Line *line, char *text) {
-    if (!text)
+static Said *add_sum(Lines *lines, int *sum) {
+    sort_numbers(sum + 1, sum[0]);
+    size_t known = lines->sums.count;
+    size_t number = (size_t)intern_list(&lines->sums, sum);
+    if (number == known) {
+        lines->said = memory_grow(lines->said, known, sizeof *lines->said);
+        lines->said[number] = (Said){.tree = UNKNOWN, .value = UNKNOWN};
+    }
+    return &lines->said[number];
+}
+
+const char *misere_lines_read(void *context, Words words) {
+    Lines *lines = context;
+    LineKind kind = misere_lines_kind(&words);
+    if (kind == LINE_TREE)
+        return read_tree(lines, words);
+    if (!*words)
         return "the sum is missing";
-    for (const char *word = strsep(&text, "+"); word; word = strsep(&text, "+")) {
-        size_t count = (size_t)line->terms.count;
-        if (count == TERMS_MAX / 2)
-            return "the sum has too many terms";
-        line->terms.at = memory_grow(line->terms.at, count, sizeof(int));
-        line->lands = memory_grow(line->lands, count, sizeof(Land));
-        line->lands[count] = (Land){0};
-        int *term = &line->terms.at[line->terms.count++];
-        *term = misere_lines_tree_number(word);
-        if (*word == 't' && (*term <= 0 || *term % 2))
-            return "a tree in a sum must be even, and not t0";
-        const char *fault = *word == 't' ? NULL : read_land(lines, word, &line->lands[count], term);
+    int sum[TERMS_MAX / 2];
+    sum[0] = 0;
+    for (const char *term = text_word(&words); term; term = misere_lines_next_term(term)) {
+        const char *fault = ++sum[0] == TERMS_MAX / 2
+                                ? "the sum has too many terms"
+                                : read_term(lines, term, kind != LINE_SAME, &sum[sum[0]]);
         if (fault)
             return fault;
-        if (*term < 0 && line->kind != LINE_SAME)
-            lines->listed[~*term].kept = true;
     }
-    return NULL;
-}
-
-static const char *read_hints(Line *line, char *text, Said *said) {
-    line->hints = memory_or_exit(strdup(text));
-    uint64_t excluded = 0;
-    for (const char *word = text_word(&text); word || !excluded; word = text_word(&text)) {
-        uint64_t value = value_bit(text_whole_number(word));
-        if (!value || !text_word(&text))
-            return "`not` takes a sum, then pairs of a number below 64 and a move";
-        excluded |= value;
-    }
-    said->excluded |= excluded;
-    return NULL;
-}
-
-const char *misere_lines_read(void *context, char *text) {
-    Lines *lines = context;
-    lines->lines = memory_grow(lines->lines, lines->count, sizeof *lines->lines);
-    Line *line = &lines->lines[lines->count++];
-    char *word = text_word(&text);
-    *line = (Line){.kind = strcmp(word, "tree") == 0   ? LINE_TREE
-                           : strcmp(word, "same") == 0 ? LINE_SAME
-                           : strcmp(word, "not") == 0  ? LINE_NOT
-                                                       : LINE_VALUE};
-    if (line->kind == LINE_TREE)
-        return read_tree(lines, line, text);
-    const char *fault = read_terms(lines, line, line->kind == LINE_VALUE ? word : text_word(&text));
-    if (fault)
-        return fault;
 
     /* If lines on one sum disagree, any may be believed: each must pass its own check. */
-    Said *said = add_sum(lines, line->terms);
-    if (line->kind == LINE_NOT)
-        return read_hints(line, text, said);
-    if (line->kind == LINE_VALUE) {
-        said->value = line->number = text_whole_number(text_word(&text));
-        return !value_bit(line->number) || text_word(&text)
-                   ? "a sum takes a value below 64 and no more"
-                   : NULL;
+    Said *said = add_sum(lines, sum);
+    if (kind == LINE_NOT) {
+        uint64_t excluded = text_excluded(words);
+        said->excluded |= excluded;
+        return excluded ? NULL : "`not` takes a sum, then pairs of a number below 64 and a move";
     }
-    said->tree = line->number = misere_lines_tree_number(text_word(&text));
-    if (line->terms.count == 1 && line->terms.at[0] < 0)
-        lines->listed[~line->terms.at[0]].tree = line->number;
-    return line->number < 0 || text_word(&text) ? "`same` takes a sum, a tree and no more" : NULL;
+    if (kind == LINE_VALUE) {
+        said->value = text_whole_number(text_word(&words));
+        return !bit(said->value) || *words ? "a sum takes a value below 64 and no more" : NULL;
+    }
+    said->tree = take_tree(&words);
+    if (sum[0] == 1 && sum[1] < 0)
+        lines->listed[~sum[1]].tree = said->tree;
+    return said->tree < 0 || *words ? "`same` takes a sum, a tree and no more" : NULL;
 }

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "isomorphism.h"
 #include "reduce.h"
-#include "same.h"
 #include "text.h"
 
 static bool is_untouched(const Land *land, int corner) {
@@ -28,52 +28,48 @@ static int untouched_to_divide(const Land *land, const Move *move) {
 }
 
 /* Whether `corner` starts a boundary, not of untouched spots, that a split puts on either side. */
-static bool is_bystander(const Land *land, const Move *move, int corner) {
+static bool is_other_boundary(const Land *land, const Move *move, int corner) {
     return land->corners[corner].region == land->corners[move->from].region &&
            land_starts_boundary(land, corner) && !is_untouched(land, corner) &&
            corner != land_boundary(land, move->from);
 }
 
-/* ---- Playing. A spot is numbered as its first corner, and new spots follow. ---- */
-
-static int spot_at(const Land *land, int corner) {
-    return land->corners[corner].twin < corner ? land->corners[corner].twin : corner;
-}
+/* ---- Playing ---- */
 
 /* Uses a life of the spot at a corner and returns it. An untouched one leaves its fellows. */
-static int use_spot(Sketch *sketch, const Land *land, int corner) {
-    int spot = spot_at(land, corner);
+static int use_spot(RawPosition *raw, const Land *land, int corner) {
+    int spot = land_spot(land, corner);
     if (is_untouched(land, corner)) {
-        sketch->lives[spot] -= UNTOUCHED;
-        spot = sketch_spot(sketch, UNTOUCHED);
+        raw->lives[spot] -= UNTOUCHED;
+        spot = raw_spot(raw, UNTOUCHED);
     }
-    sketch->lives[spot]--;
+    raw->lives[spot]--;
     return spot;
 }
 
 /* Writes the spots met between two corners of a boundary: all the others, if they are one. */
-static void walk_between(Sketch *sketch, const Land *land, int from, int to) {
+static void walk_between(RawPosition *raw, const Land *land, int from, int to) {
     for (int at = land->corners[from].step[0]; at != to; at = land->corners[at].step[0])
-        sketch_mark(sketch, spot_at(land, at));
+        raw_mark(raw, land_spot(land, at));
 }
 
-static void copy_boundary(Sketch *sketch, const Land *land, int first) {
-    sketch_mark(sketch, spot_at(land, first));
-    walk_between(sketch, land, first, first);
-    sketch_mark(sketch, END_BOUNDARY);
+static void copy_boundary(RawPosition *raw, const Land *land, int first) {
+    raw_mark(raw, land_spot(land, first));
+    walk_between(raw, land, first, first);
+    raw_mark(raw, END_BOUNDARY);
 }
 
 /* Writes the spot x at corner `from`, the way on to the spot y at corner `to`, and then z. */
-static void walk(Sketch *sketch, const Land *land, int from, int x, int to, int y, int z) {
-    sketch_mark(sketch, x);
-    walk_between(sketch, land, from, to);
-    sketch_mark(sketch, y);
-    sketch_mark(sketch, z);
+static void walk(RawPosition *raw, const Land *land, int from, int x, int to, int y, int z) {
+    raw_mark(raw, x);
+    walk_between(raw, land, from, to);
+    raw_mark(raw, y);
+    raw_mark(raw, z);
 }
 
 /* Copies the boundaries of the move's region that it leaves whole, on one side of it. Untouched
  * spots count as outside. */
-static void copy_others(Sketch *sketch, const Land *land, const Move *move, bool inside) {
+static void copy_others(RawPosition *raw, const Land *land, const Move *move, bool inside) {
     int end = land_region_end(land, move->from);
     for (int at = land_region_start(land, move->from); at < end;) {
         int next = land->corners[at].step[1] + 1;
@@ -81,63 +77,61 @@ static void copy_others(Sketch *sketch, const Land *land, const Move *move, bool
             (at <= move->from && move->from < next) || (at <= move->to && move->to < next);
         if (is_untouched(land, at) ? !inside
                                    : !drawn_on && inside == (move->split && move->inside[at]))
-            copy_boundary(sketch, land, at);
+            copy_boundary(raw, land, at);
         at = next;
     }
 }
 
 /* x..x z y..y z */
-static void play_join(Sketch *sketch, const Land *land, const Move *move, int z) {
-    int x = use_spot(sketch, land, move->from);
-    int y = use_spot(sketch, land, move->to);
-    copy_others(sketch, land, move, false);
-    walk(sketch, land, move->from, x, move->from, x, z);
-    walk(sketch, land, move->to, y, move->to, y, z);
-    sketch_mark(sketch, END_BOUNDARY);
+static void play_join(RawPosition *raw, const Land *land, const Move *move, int z) {
+    int x = use_spot(raw, land, move->from);
+    int y = use_spot(raw, land, move->to);
+    copy_others(raw, land, move, false);
+    walk(raw, land, move->from, x, move->from, x, z);
+    walk(raw, land, move->to, y, move->to, y, z);
+    raw_mark(raw, END_BOUNDARY);
 }
 
 /* y..x z outside, and x..y z inside; a loop has only x z inside. */
-static void play_split(Sketch *sketch, const Land *land, const Move *move, int z) {
-    int x = use_spot(sketch, land, move->from);
-    int y = move->from == move->to ? x : spot_at(land, move->to);
-    sketch->lives[y]--;
-    copy_others(sketch, land, move, false);
-    walk(sketch, land, move->to, y, move->from, x, z);
-    sketch_mark(sketch, END_BOUNDARY);
-    sketch_mark(sketch, END_REGION);
+static void play_split(RawPosition *raw, const Land *land, const Move *move, int z) {
+    int x = use_spot(raw, land, move->from);
+    int y = move->from == move->to ? x : land_spot(land, move->to);
+    raw->lives[y]--;
+    copy_others(raw, land, move, false);
+    walk(raw, land, move->to, y, move->from, x, z);
+    raw_mark(raw, END_BOUNDARY);
+    raw_mark(raw, END_REGION);
 
     int lives = UNTOUCHED * move->untouched;
-    sketch->lives[land_region_start(land, move->from)] -= (uint16_t)lives;
-    sketch_mark(sketch, sketch_spot(sketch, lives));
-    sketch_mark(sketch, END_BOUNDARY);
-    copy_others(sketch, land, move, true);
-    sketch_mark(sketch, x);
+    raw->lives[land_region_start(land, move->from)] -= (uint16_t)lives;
+    raw_mark(raw, raw_spot(raw, lives));
+    raw_mark(raw, END_BOUNDARY);
+    copy_others(raw, land, move, true);
+    raw_mark(raw, x);
     for (int at = move->from + 1; at <= move->to; at++)
-        sketch_mark(sketch, spot_at(land, at));
-    sketch_mark(sketch, z);
-    sketch_mark(sketch, END_BOUNDARY);
+        raw_mark(raw, land_spot(land, at));
+    raw_mark(raw, z);
+    raw_mark(raw, END_BOUNDARY);
 }
 
 void move_play(const Land *land, const Move *move, Sum *child) {
-    Sketch sketch;
-    sketch.marks = sketch.spots = 0;
-    for (int at = 0; at < land->size; at++)
-        sketch_spot(&sketch, land->corners[at].lives);
-    int z = sketch_spot(&sketch, move->new_spot ? 1 : 0);
+    RawPosition raw;
+    raw_begin(&raw, land);
+    int z = raw_spot(&raw, move->new_spot ? 1 : 0);
     for (int at = 0; at < land->size;) {
         int end = land_region_end(land, at);
         if (move->from < at || move->from >= end) {
             for (; at < end; at = land->corners[at].step[1] + 1)
-                copy_boundary(&sketch, land, at);
+                copy_boundary(&raw, land, at);
         } else if (move->split) {
-            play_split(&sketch, land, move, z);
+            play_split(&raw, land, move, z);
         } else {
-            play_join(&sketch, land, move, z);
+            play_join(&raw, land, move, z);
         }
-        sketch_mark(&sketch, END_REGION);
+        raw_mark(&raw, END_REGION);
         at = end;
     }
-    reduce_sketch(&sketch, child);
+    reduce_position(&raw, child);
 }
 
 /* ---- Listing ---- */
@@ -150,25 +144,25 @@ typedef struct {
     int16_t copy[MARKS_ROOM];
 } Lister;
 
-/* For each bystander of the move, finds the nearest one before it that is the same. */
+/* For each other boundary of the region, finds the nearest one before it that is the same. */
 static void find_copies(Lister *lister, int start, int end) {
     const Land *land = lister->land;
     for (int at = start; at < end; at++) {
-        int copy = is_bystander(land, &lister->move, at) ? at - 1 : -1;
+        int copy = is_other_boundary(land, &lister->move, at) ? at - 1 : -1;
         while (copy >= start &&
-               !(is_bystander(land, &lister->move, copy) && same_boundary(land, copy, at)))
+               !(is_other_boundary(land, &lister->move, copy) && same_boundary(land, copy, at)))
             copy--;
         lister->copy[at] = (int16_t)(copy >= start ? copy : -1);
     }
 }
 
-/* Visits the split with every division of the untouched spots and of the bystanders from corner
- * `at` on. Of boundaries that are the same, only the first so many go inside. */
+/* Visits the split with every division of the untouched spots and of the other boundaries from
+ * corner `at` on. Of boundaries that are the same, only the first so many go inside. */
 static bool divide(Lister *lister, int at) {
     const Land *land = lister->land;
     Move *move = &lister->move;
     int end = land_region_end(land, move->from);
-    while (at < end && !is_bystander(land, move, at))
+    while (at < end && !is_other_boundary(land, move, at))
         at++;
     if (at == end) {
         int most = untouched_to_divide(land, move);
@@ -237,7 +231,7 @@ bool move_read(const char *text, const Land *land, bool black_white, Move *move)
     while (*text == ',') {
         text++;
         int boundary = text_number(&text);
-        if (boundary < 0 || boundary >= land->size || !is_bystander(land, move, boundary))
+        if (boundary < 0 || boundary >= land->size || !is_other_boundary(land, move, boundary))
             return false;
         move->inside[boundary] = true;
     }
@@ -250,7 +244,7 @@ void move_write(FILE *out, const Land *land, const Move *move) {
         return;
     (void)fprintf(out, "/%d", move->untouched);
     for (int at = 0; at < land->size; at++) {
-        if (is_bystander(land, move, at) && move->inside[at])
+        if (is_other_boundary(land, move, at) && move->inside[at])
             (void)fprintf(out, ",%d", at);
     }
 }

@@ -3,124 +3,76 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "catalog.h"
+#include "isomorphism.h"
 #include "move.h"
-#include "reduce.h"
-#include "same.h"
-#include "text.h"
-#include "theory.h"
-
-enum { NIMBER_LIMIT = 64, UNKNOWN = -1 };
+#include "proof_system.h"
 
 /* What is said of a game's nimber: that it is `nimber`, and that it is not k for each bit k. */
-typedef struct {
+typedef struct __attribute__((packed)) {
     int nimber;
     uint64_t excluded;
 } Fact;
 
 typedef struct {
-    Land land;
-    int nimber;  /* UNKNOWN on a `not` line */
-    char *hints; /* the pairs of number and move on a `not` line */
-} Line;
-
-typedef struct {
-    bool black_white;
-    size_t count;
-    Line *lines;
-    Catalog catalog;
-    Fact *facts; /* for each land of the catalog */
+    const Lemmas *lemmas;
+    Intern lands;
+    Fact *facts; /* for each of them */
 } Lines;
-
-static uint64_t bit(int number) {
-    return number >= 0 && number < NIMBER_LIMIT ? UINT64_C(1) << number : 0;
-}
 
 /* ---- Reading ---- */
 
-static void *create(bool black_white) {
+static void *create(const Lemmas *lemmas) {
     Lines *lines = memory_or_exit(calloc(1, sizeof *lines));
-    lines->black_white = black_white;
+    lines->lemmas = lemmas;
     return lines;
 }
 
-static void destroy(void *context) {
+static const char *read_line(void *context, Words words) {
     Lines *lines = context;
-    for (size_t i = 0; i < lines->count; i++) {
-        free(lines->lines[i].land.corners);
-        free(lines->lines[i].hints);
-    }
-    catalog_free(&lines->catalog);
-    free(lines->lines);
-    free(lines->facts);
-    free(lines);
-}
-
-static const char *read_fact(char *text, bool negative, Fact *fact) {
-    *fact = (Fact){.nimber = UNKNOWN};
-    if (!negative) {
-        fact->nimber = text_whole_number(text_word(&text));
-        return fact->nimber < 0 || text_word(&text) ? "a land takes a nimber and no more" : NULL;
-    }
-    for (const char *word = text_word(&text); word || !fact->excluded; word = text_word(&text)) {
-        uint64_t number = bit(text_whole_number(word));
-        if (!number || !text_word(&text))
-            return "`not` takes a land, then pairs of a number below 64 and a move";
-        fact->excluded |= number;
-    }
-    return NULL;
-}
-
-static const char *read_line(void *context, char *text) {
-    Lines *lines = context;
-    const char *word = text_word(&text);
-    bool negative = strcmp(word, "not") == 0;
-    word = negative ? text_word(&text) : word;
-    Sketch sketch;
+    bool negative = text_take(&words, "not");
+    const char *text = text_word(&words);
     Sum sum;
-    const char *fault = word ? text_read(word, &sketch) : "the land is missing";
-    if (fault)
-        return fault;
-    reduce_sketch(&sketch, &sum);
-    if (sum.count != 1)
-        return "the position is not one land";
-
-    lines->lines = memory_grow(lines->lines, lines->count, sizeof *lines->lines);
-    Line *line = &lines->lines[lines->count++];
-    *line = (Line){.land = sum.lands[0], .hints = negative ? memory_or_exit(strdup(text)) : NULL};
-    size_t bytes = (size_t)line->land.size * sizeof(Corner);
-    line->land.corners = memcpy(memory_or_exit(malloc(bytes)), sum.corners, bytes);
-    Fact fact;
-    fault = read_fact(text, negative, &fact);
-    line->nimber = fact.nimber;
-
-    /* If lines on one land disagree, any may be believed: one of them fails its own check. */
-    size_t known = lines->catalog.count;
-    size_t number = catalog_add(&lines->catalog, &line->land);
-    if (number == known) {
-        lines->facts = memory_grow(lines->facts, known, sizeof *lines->facts);
-        lines->facts[number] = fact;
+    const char *fault = text ? text_read_land(text, &sum) : "the land is missing";
+    if (fault || strchr(text, '+'))
+        return fault ? fault : "the position is not one land";
+    int number = intern_find_text(&lines->lands, sum.lands);
+    if (number == UNKNOWN) {
+        lines->facts = memory_grow(lines->facts, lines->lands.count, sizeof *lines->facts);
+        number = intern_add(&lines->lands, sum.lands->hash, text);
+        lines->facts[number] = (Fact){.nimber = UNKNOWN};
     }
-    lines->facts[number].excluded |= fact.excluded;
-    if (!negative)
-        lines->facts[number].nimber = fact.nimber;
-    return fault;
+    /* If lines on one land disagree, any may be believed: one of them fails its own check. */
+    Fact *fact = &lines->facts[number];
+    if (negative) {
+        uint64_t excluded = text_excluded(words);
+        fact->excluded |= excluded;
+        return excluded ? NULL : "`not` takes a land, then pairs of a number below 64 and a move";
+    }
+    fact->nimber = text_whole_number(text_word(&words));
+    return fact->nimber < 0 || *words ? "a land takes a nimber and no more" : NULL;
 }
 
-/* ---- Checking ---- */
+/* ---- Evaluating ---- */
 
-/* What the lines say of a sum. Two lands that are the same cancel; of the rest, all but one at most
- * need a nimber. */
-static Fact evaluate(const Lines *lines, const Sum *sum) {
+typedef struct {
+    const Lines *lines;
+    uint64_t enough; /* the numbers of which one, if excluded, ends the search for the nimber */
+    Fact fact;
+} Evaluation;
+
+/* Notes what the lines say of lands and a heap. Two lands that are the same cancel; of the rest,
+ * all but one at most need a nimber. */
+static bool evaluate_form(void *context, const Sum *sum, int heap) {
+    Evaluation *evaluation = context;
+    const Lines *lines = evaluation->lines;
     struct {
         const Land *land;
         uint64_t excluded;
     } open[MARKS_ROOM / 2];
     int opens = 0;
-    int heap = 0;
     for (int i = 0; i < sum->count; i++) {
-        size_t number = catalog_find(&lines->catalog, &sum->lands[i]);
-        Fact fact = number == CATALOG_ABSENT ? (Fact){.nimber = UNKNOWN} : lines->facts[number];
+        int number = intern_find_text(&lines->lands, &sum->lands[i]);
+        Fact fact = number == UNKNOWN ? (Fact){.nimber = UNKNOWN} : lines->facts[number];
         if (fact.nimber != UNKNOWN) {
             heap ^= fact.nimber;
             continue;
@@ -135,17 +87,26 @@ static Fact evaluate(const Lines *lines, const Sum *sum) {
             open[opens++].excluded = fact.excluded;
         }
     }
-    Fact fact = {.nimber = opens ? UNKNOWN : heap};
+    evaluation->fact.nimber = opens ? UNKNOWN : heap;
     for (uint64_t rest = opens == 1 ? open[0].excluded : 0; rest; rest &= rest - 1)
-        fact.excluded |= bit(__builtin_ctzll(rest) ^ heap);
-    return fact;
+        evaluation->fact.excluded |= bit(__builtin_ctzll(rest) ^ heap);
+    return !opens || evaluation->fact.excluded & evaluation->enough;
 }
 
-static bool excludes(Fact fact, int number) {
-    return fact.nimber == UNKNOWN ? (fact.excluded & bit(number)) != 0 : fact.nimber != number;
+static Fact evaluate(const Lines *lines, Sum *sum, uint64_t enough) {
+    Evaluation evaluation = {lines, enough, {.nimber = UNKNOWN}};
+    lemmas_each_form(lines->lemmas, sum, evaluate_form, &evaluation);
+    return evaluation.fact;
 }
 
-/* Ends a message about a sum that had to have the nimber `number`, or had not to. */
+/* Whether a fact shows that the nimber is `number` if that is `wanted`, and else that it is not. */
+static bool shows(Fact fact, bool wanted, int number) {
+    if (fact.nimber == UNKNOWN)
+        return !wanted && fact.excluded & bit(number);
+    return wanted == (fact.nimber == number);
+}
+
+/* Ends a message about a fact that does not show that. */
 static void explain(FILE *why, Fact fact, bool wanted, int number) {
     if (fact.nimber == UNKNOWN)
         (void)fprintf(why, "is not shown %sto have nimber %d", wanted ? "" : "not ", number);
@@ -153,98 +114,95 @@ static void explain(FILE *why, Fact fact, bool wanted, int number) {
         (void)fprintf(why, "has nimber %d", fact.nimber);
 }
 
+/* ---- Checking ---- */
+
 typedef struct {
     const Lines *lines;
-    const Line *line;
     FILE *why;
-    uint64_t reached; /* the nimbers of the children so far */
+    const Land *land;
+    bool negative;    /* it is a `not` line */
+    int number;       /* that is said to be the nimber, or not to be */
+    uint64_t enough;  /* for evaluating the children */
+    uint64_t reached; /* their nimbers so far */
 } Check;
 
 /* Starts a message with what the line says. Returns false if no message is wanted. */
-static bool blame(const Check *check, int number) {
+static bool blame(const Check *check) {
     if (!check->why)
         return false;
-    text_write_land(check->why, &check->line->land);
-    (void)fprintf(check->why, " is said %sto have nimber %d, but ",
-                  check->line->hints ? "not " : "", number);
+    text_write_land(check->why, check->land);
+    (void)fprintf(check->why, " is said %sto have nimber %d, but ", check->negative ? "not " : "",
+                  check->number);
     return true;
 }
 
-/* Checks that a move leads to the nimber `number` if that is `wanted`, and else that it does not.
- */
-static bool check_move(Check *check, const Move *move, bool wanted, int number) {
+/* The move of a `not` line leads to its number, and no move of another line does. */
+static bool check_move(void *context, const Move *move) {
+    Check *check = context;
     Sum child;
-    move_play(&check->line->land, move, &child);
-    Fact fact = evaluate(check->lines, &child);
+    move_play(check->land, move, &child);
+    Fact fact = evaluate(check->lines, &child, check->enough);
     check->reached |= bit(fact.nimber);
-    if (wanted ? fact.nimber == number : excludes(fact, number))
+    if (shows(fact, check->negative, check->number))
         return true;
-    if (blame(check, number)) {
+    if (blame(check)) {
         (void)fputs("move ", check->why);
-        move_write(check->why, &check->line->land, move);
+        move_write(check->why, check->land, move);
         (void)fputs(" leads to ", check->why);
         text_write_sum(check->why, &child);
         (void)fputs(", which ", check->why);
-        explain(check->why, fact, wanted, number);
+        explain(check->why, fact, check->negative, check->number);
     }
     return false;
 }
 
-static bool check_child(void *context, const Move *move) {
-    Check *check = context;
-    return check_move(check, move, false, check->line->nimber);
-}
-
-/* No child has the nimber, and some child has each smaller one. */
-static bool check_nimber(Check *check) {
-    if (!move_each(&check->line->land, check->lines->black_white, check_child, check))
-        return false;
-    for (int smaller = 0; smaller < check->line->nimber; smaller++) {
-        if (check->reached & bit(smaller))
-            continue;
-        if (blame(check, check->line->nimber))
-            (void)fprintf(check->why, "no move is shown to lead to nimber %d", smaller);
-        return false;
+/* No child has the nimber, and some child has each smaller one. Those are mostly met on the way;
+ * if not, a second pass looks at every form of each child. */
+static bool check_nimber(Check *check, bool black_white) {
+    for (int pass = 0; pass < 2; pass++) {
+        check->enough = pass ? 0 : bit(check->number);
+        if (!move_each(check->land, black_white, check_move, check))
+            return false;
+        if (mex(check->reached) == check->number)
+            return true;
     }
-    return true;
+    if (blame(check))
+        (void)fprintf(check->why, "no move is shown to lead to nimber %d", mex(check->reached));
+    return false;
 }
 
-/* Each move is legal, and leads to its number. */
-static bool check_hints(Check *check) {
-    char *copy = memory_or_exit(strdup(check->line->hints));
-    char *rest = copy;
-    bool holds = true;
-    for (const char *word = text_word(&rest); word && holds; word = text_word(&rest)) {
-        int number = text_whole_number(word);
-        const char *text = text_word(&rest);
+static bool check_line(const void *context, Words words, FILE *why) {
+    const Lines *lines = context;
+    bool black_white = lines->lemmas->games.black_white;
+    Sum sum;
+    Check check = {lines, why, sum.lands, .negative = text_take(&words, "not")};
+    bool holds = !text_read_land(text_word(&words), &sum);
+    while (holds && *words) {
+        check.number = text_whole_number(text_word(&words));
+        const char *text = text_word(&words);
         Move move;
-        holds = move_read(text, &check->line->land, check->lines->black_white, &move);
+        if (!check.negative)
+            return check_nimber(&check, black_white);
+        holds = move_read(text, check.land, black_white, &move);
         if (holds)
-            holds = check_move(check, &move, true, number);
-        else if (blame(check, number))
-            (void)fprintf(check->why, "%s is no legal move", text);
+            holds = check_move(&check, &move);
+        else if (blame(&check))
+            (void)fprintf(why, "%s is no legal move", text);
     }
-    free(copy);
     return holds;
 }
 
-static bool check_line(const void *context, size_t index, FILE *why) {
-    const Lines *lines = context;
-    Check check = {.lines = lines, .line = &lines->lines[index], .why = why};
-    return check.line->hints ? check_hints(&check) : check_nimber(&check);
-}
-
-static bool check_claim(const void *context, const Claim *claim, FILE *why) {
-    Fact fact = evaluate(context, claim->position);
+static bool check_claim(const void *lines, const Claim *claim, Sum *position, FILE *why) {
     bool exact = claim->nimber >= 0 || !claim->win;
     int number = claim->nimber >= 0 ? claim->nimber : 0;
-    if (exact ? fact.nimber == number : excludes(fact, number))
+    Fact fact = evaluate(lines, position, exact ? 0 : bit(0));
+    if (shows(fact, exact, number))
         return true;
     if (why) {
-        (void)fprintf(why, "%s ", claim->text);
+        (void)fprintf(why, "%s ", claim->position);
         explain(why, fact, exact, number);
     }
     return false;
 }
 
-const Theory NORMAL_THEORY = {create, destroy, read_line, check_line, check_claim, true};
+const ProofSystem NORMAL_PLAY = {create, read_line, check_line, check_claim};

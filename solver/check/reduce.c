@@ -1,10 +1,12 @@
 #include "reduce.h"
 
-#include "same.h"
+#include <string.h>
+
+#include "isomorphism.h"
 
 enum { NOWHERE = -1 };
 
-/* The regions that stay, as ranges of the sketch's marks, with their END_REGION marks gone. */
+/* The regions that stay, as ranges of the position's marks, with their END_REGION marks gone. */
 typedef struct {
     int count;
     int start[MARKS_ROOM / 2];
@@ -15,13 +17,13 @@ typedef struct {
 
 /* Moves the region at mark `*from` down to mark `to`, less its dead spots, its empty boundaries and
  * the repeats of spots met twice in a row. Returns where it then ends. */
-static int tidy_region(Sketch *sketch, int *from, int to) {
-    int16_t *mark = sketch->mark;
+static int tidy_region(RawPosition *raw, int *from, int to) {
+    int16_t *mark = raw->mark;
     int at = *from;
     for (; mark[at] != END_REGION; at++) {
         int start = to;
         for (; mark[at] != END_BOUNDARY; at++) {
-            if (sketch->lives[mark[at]] > 0 && (to == start || mark[to - 1] != mark[at]))
+            if (raw->lives[mark[at]] > 0 && (to == start || mark[to - 1] != mark[at]))
                 mark[to++] = mark[at];
         }
         if (to - start > 1 && mark[to - 1] == mark[start])
@@ -34,19 +36,19 @@ static int tidy_region(Sketch *sketch, int *from, int to) {
 }
 
 /* Tidies each region, and keeps those with two lives or more. */
-static void find_regions(Sketch *sketch, Regions *regions) {
+static void find_regions(RawPosition *raw, Regions *regions) {
     int counted_at[MARKS_ROOM];
-    for (int spot = 0; spot < sketch->spots; spot++)
+    for (int spot = 0; spot < raw->spots; spot++)
         counted_at[spot] = regions->met[spot] = NOWHERE;
     regions->count = regions->start[0] = 0;
-    for (int from = 0; from < sketch->marks;) {
+    for (int from = 0; from < raw->marks;) {
         int region = regions->count;
-        int end = tidy_region(sketch, &from, regions->start[region]);
+        int end = tidy_region(raw, &from, regions->start[region]);
         int lives = 0;
         for (int at = regions->start[region]; at < end; at++) {
-            int spot = sketch->mark[at];
+            int spot = raw->mark[at];
             if (spot >= 0 && counted_at[spot] != from) {
-                lives += sketch->lives[spot];
+                lives += raw->lives[spot];
                 counted_at[spot] = from;
             }
         }
@@ -56,7 +58,7 @@ static void find_regions(Sketch *sketch, Regions *regions) {
         regions->parent[region] = region;
         regions->start[++regions->count] = end;
         for (int at = regions->start[region]; at < end; at++) {
-            int spot = sketch->mark[at];
+            int spot = raw->mark[at];
             if (spot >= 0 && regions->met[spot] != NOWHERE)
                 regions->parent[set_root(regions->parent, regions->met[spot])] = region;
             else if (spot >= 0)
@@ -65,19 +67,20 @@ static void find_regions(Sketch *sketch, Regions *regions) {
     }
 }
 
-static void add_region(Land *land, int number, const Sketch *sketch, Regions *regions, int region) {
+static void add_region(Land *land, int number, const RawPosition *raw, Regions *regions,
+                       int region) {
     Corner *corners = land->corners;
     int end = regions->start[region + 1];
     int size = land->size;
     for (int at = regions->start[region], first = size; at < end; at++) {
-        int spot = sketch->mark[at];
+        int spot = raw->mark[at];
         if (spot >= 0) {
             if (regions->met[spot] == NOWHERE)
                 regions->met[spot] = size;
             corners[size] = (Corner){.step = {(uint16_t)(size + 1), (uint16_t)(size - 1)},
                                      .twin = (uint16_t)regions->met[spot],
                                      .region = (uint16_t)number,
-                                     .lives = sketch->lives[spot]};
+                                     .lives = raw->lives[spot]};
             corners[regions->met[spot]].twin = (uint16_t)size++;
         } else if (!regions->joined[region] || at == end - 1) {
             corners[first].step[1] = (uint16_t)(size - 1);
@@ -88,10 +91,10 @@ static void add_region(Land *land, int number, const Sketch *sketch, Regions *re
     land->size = size;
 }
 
-void reduce_sketch(Sketch *sketch, Sum *sum) {
+void reduce_position(RawPosition *raw, Sum *sum) {
     Regions regions;
-    find_regions(sketch, &regions);
-    for (int spot = 0; spot < sketch->spots; spot++)
+    find_regions(raw, &regions);
+    for (int spot = 0; spot < raw->spots; spot++)
         regions.met[spot] = NOWHERE;
     Corner *unused = sum->corners;
     sum->count = 0;
@@ -102,9 +105,36 @@ void reduce_sketch(Sketch *sketch, Sum *sum) {
         *land = (Land){.corners = unused};
         for (int region = 0, number = 0; region < regions.count; region++) {
             if (set_root(regions.parent, region) == root)
-                add_region(land, number++, sketch, &regions, region);
+                add_region(land, number++, raw, &regions, region);
         }
-        same_colour(land);
+        colour_land(land);
         unused += land->size;
     }
+}
+
+/* Each boundary and region is known by its end mark. */
+bool raw_is_forest(const RawPosition *raw) {
+    int parent[MARKS_ROOM];
+    int met_in[MARKS_ROOM];
+    memset(met_in, 0, (size_t)raw->spots * sizeof *met_in);
+    for (int at = raw->marks - 1, boundary = 0; at >= 0; at--) {
+        int mark = raw->mark[at];
+        parent[at] = at;
+        if (mark == END_BOUNDARY)
+            boundary = at;
+        else if (mark >= 0 && met_in[mark])
+            parent[set_root(parent, met_in[mark])] = set_root(parent, boundary);
+        else if (mark >= 0)
+            met_in[mark] = boundary;
+    }
+    for (int at = raw->marks - 1, region = 0; at >= 0; at--) {
+        if (raw->mark[at] == END_REGION) {
+            region = at;
+        } else if (raw->mark[at] == END_BOUNDARY) {
+            if (set_root(parent, at) == set_root(parent, region))
+                return false;
+            parent[set_root(parent, at)] = set_root(parent, region);
+        }
+    }
+    return true;
 }

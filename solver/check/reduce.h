@@ -4,7 +4,11 @@
 
 #include "land.h"
 
-/* Reduces a sketch, which it spoils, to lands that are coloured and in the sketch's order. */
-void reduce_sketch(Sketch *sketch, Sum *sum);
+/* Reduces a position, which it spoils, to lands that are coloured and in its order. */
+void reduce_position(RawPosition *raw, Sum *sum);
+
+/* Whether the regions, and the groups of boundaries that share spots, form no cycle. Only such
+ * positions may be reduced; a move keeps this true. */
+bool raw_is_forest(const RawPosition *raw);
 
 #endif

@@ -4,13 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reduce.h"
+
 enum { SPOTS_MAX = 10000, LOWER_LETTERS = 12, UPPER_LETTERS = 25 };
 
 int text_number(const char **text) {
     int number = 0;
     int digits = 0;
     for (; isdigit((unsigned char)**text); ++*text) {
-        if (++digits > 6)
+        if (++digits > 9)
             return -1;
         number = 10 * number + (**text - '0');
     }
@@ -22,13 +24,25 @@ int text_whole_number(const char *word) {
     return number < 0 || *word ? -1 : number;
 }
 
-char *text_word(char **line) {
-    static const char spaces[] = " \t\r\n";
-    char *word = *line + strspn(*line, spaces);
-    *line = word + strcspn(word, spaces);
-    if (**line)
-        *(*line)++ = '\0';
+const char *text_word(Words *words) {
+    const char *word = *words;
+    *words += *word ? strlen(word) + 1 : 0;
     return *word ? word : NULL;
+}
+
+bool text_take(Words *words, const char *wanted) {
+    return strcmp(*words, wanted) == 0 && text_word(words);
+}
+
+uint64_t text_excluded(Words words) {
+    uint64_t excluded = 0;
+    while (*words) {
+        uint64_t number = bit(text_whole_number(text_word(&words)));
+        if (!number || !text_word(&words))
+            return 0;
+        excluded |= number;
+    }
+    return excluded;
 }
 
 /* A letter's number: from 1 up for upper case, from -1 down for lower case, and 0 for no letter. */
@@ -56,7 +70,7 @@ typedef struct {
 } Letters;
 
 /* The spots that are new in this region are those after `untouched`. */
-static const char *add_letter(Sketch *sketch, Letters *letters, int name, int untouched) {
+static const char *add_letter(RawPosition *raw, Letters *letters, int name, int untouched) {
     int at = letters->count - 1;
     bool innermost = true;
     for (; at >= 0 && letters->letter[at].name != name; at--)
@@ -64,7 +78,7 @@ static const char *add_letter(Sketch *sketch, Letters *letters, int name, int un
     if (at < 0) {
         at = letters->count++;
         letters->letter[at].name = name;
-        letters->letter[at].spot = sketch_spot(sketch, 1);
+        letters->letter[at].spot = raw_spot(raw, 1);
         letters->letter[at].closed = false;
         letters->open++;
     } else if (letters->letter[at].closed) {
@@ -77,12 +91,12 @@ static const char *add_letter(Sketch *sketch, Letters *letters, int name, int un
         letters->letter[at].closed = true;
         letters->open--;
     }
-    sketch_mark(sketch, letters->letter[at].spot);
+    raw_mark(raw, letters->letter[at].spot);
     return NULL;
 }
 
 /* Reads up to the next separator. Untouched spots add to the lives of the spot `untouched`. */
-static const char *read_boundary(const char **text, Sketch *sketch, int untouched, Letters *upper,
+static const char *read_boundary(const char **text, RawPosition *raw, int untouched, Letters *upper,
                                  Letters *lower) {
     if (**text == '0') {
         int count = 1;
@@ -90,79 +104,66 @@ static const char *read_boundary(const char **text, Sketch *sketch, int untouche
             ++*text;
             count = text_number(text);
         }
-        if (count < 1 || sketch->lives[untouched] / UNTOUCHED + count > SPOTS_MAX)
+        if (count < 1 || raw->lives[untouched] / UNTOUCHED + count > SPOTS_MAX)
             return "the count of untouched spots is out of range";
-        sketch->lives[untouched] = (uint16_t)(sketch->lives[untouched] + UNTOUCHED * count);
+        raw->lives[untouched] = (uint16_t)(raw->lives[untouched] + UNTOUCHED * count);
         return strchr(".|+", **text) ? NULL : "an untouched spot is not alone in its boundary";
     }
     lower->count = lower->open = 0;
-    while (!strchr(".|+", **text) && sketch->marks < MARKS_MAX) {
+    while (!strchr(".|+", **text) && raw->marks < MARKS_MAX) {
         if (**text == '1' || **text == '2') {
-            sketch_mark(sketch, sketch_spot(sketch, '3' - *(*text)++));
+            raw_mark(raw, raw_spot(raw, '3' - *(*text)++));
             continue;
         }
         int name = read_name(text);
-        const char *fault = name ? add_letter(sketch, name > 0 ? upper : lower, name, untouched)
+        const char *fault = name ? add_letter(raw, name > 0 ? upper : lower, name, untouched)
                                  : "a character is out of place";
         if (fault)
             return fault;
     }
-    sketch_mark(sketch, END_BOUNDARY);
+    raw_mark(raw, END_BOUNDARY);
     return lower->open ? "a letter is met once" : NULL;
 }
 
-/* Whether the regions, and the groups of boundaries that share spots, form no cycle. Each boundary
- * and region is known by its end mark. */
-static bool is_forest(const Sketch *sketch) {
-    int parent[MARKS_ROOM];
-    int met_in[MARKS_ROOM];
-    memset(met_in, 0, (size_t)sketch->spots * sizeof *met_in);
-    for (int at = sketch->marks - 1, boundary = 0; at >= 0; at--) {
-        int mark = sketch->mark[at];
-        parent[at] = at;
-        if (mark == END_BOUNDARY)
-            boundary = at;
-        else if (mark >= 0 && met_in[mark])
-            parent[set_root(parent, met_in[mark])] = set_root(parent, boundary);
-        else if (mark >= 0)
-            met_in[mark] = boundary;
-    }
-    for (int at = sketch->marks - 1, region = 0; at >= 0; at--) {
-        if (sketch->mark[at] == END_REGION) {
-            region = at;
-        } else if (sketch->mark[at] == END_BOUNDARY) {
-            if (set_root(parent, at) == set_root(parent, region))
-                return false;
-            parent[set_root(parent, at)] = set_root(parent, region);
-        }
-    }
-    return true;
-}
-
-const char *text_read(const char *text, Sketch *sketch) {
+/* Reads to the end of the text, or else to the first `+`. */
+static const char *read_position(const char *text, bool whole, Sum *sum) {
+    RawPosition position;
+    RawPosition *raw = &position;
     Letters upper;
     Letters lower;
-    upper.count = upper.open = sketch->marks = sketch->spots = 0;
+    sum->count = upper.count = upper.open = raw->marks = raw->spots = 0;
     if (strcmp(text, "!") == 0)
         return NULL;
     do {
-        int untouched = sketch_spot(sketch, 0);
-        sketch_mark(sketch, untouched);
-        sketch_mark(sketch, END_BOUNDARY);
+        int untouched = raw_spot(raw, 0);
+        raw_mark(raw, untouched);
+        raw_mark(raw, END_BOUNDARY);
         do {
-            const char *fault = read_boundary(&text, sketch, untouched, &upper, &lower);
-            if (sketch->marks >= MARKS_MAX)
+            const char *fault = read_boundary(&text, raw, untouched, &upper, &lower);
+            if (raw->marks >= MARKS_MAX)
                 return "it is too long";
             if (fault)
                 return fault;
         } while (*text == '.' && *++text);
-        sketch_mark(sketch, END_REGION);
+        raw_mark(raw, END_REGION);
         if (*text != '|' && upper.open)
             return "a letter is met once";
         if (*text != '|')
             upper.count = 0;
-    } while (*text++);
-    return is_forest(sketch) ? NULL : "its regions and linked boundaries form a cycle";
+    } while (*text++ == '|' || (whole && text[-1]));
+    if (!raw_is_forest(raw))
+        return "its regions and linked boundaries form a cycle";
+    reduce_position(raw, sum);
+    return NULL;
+}
+
+const char *text_read(const char *text, Sum *sum) {
+    return read_position(text, true, sum);
+}
+
+const char *text_read_land(const char *text, Sum *sum) {
+    const char *fault = read_position(text, false, sum);
+    return fault || sum->count == 1 ? fault : "the position is not one land";
 }
 
 static void write_name(FILE *out, int name) {

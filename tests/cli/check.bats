@@ -139,9 +139,9 @@ all_rejected() {
     expect 2 sprouts-check /dev/null
     expect 2 sprouts-check missing
     expect 2 sprouts-check .
-    sed '1s/1/2/' "$SAMPLE" >newer
+    sed '1s/1/3/' "$SAMPLE" >newer
     expect 2 sprouts-check newer
-    assert_contains "$stderr" "only version 1"
+    assert_contains "$stderr" "only versions 1 and 2"
     local line
     for line in '0*2' '0*2 -1' '0*2 0 0' '1A 0' '1+1 0' '2 0' 'not' 'not 0*2' 'not 0*2 1' 'not 0*2 64 0-0'; do
         certificate '! loss' "$line"
@@ -168,4 +168,19 @@ all_rejected() {
     cp "$ROOT"/solver/check/*.[ch] .
     cc -D_GNU_SOURCE -pthread ./*.c -o alone
     expect 0 ./alone "$SAMPLE"
+}
+
+@test "endless garbage is refused without being read" {
+    expect 2 timeout 60 sprouts-check /dev/zero
+    assert_contains "$stderr" "line 1: it is not ASCII"
+    expect 2 timeout 60 sh -c 'tr "\0" x </dev/zero | sprouts-check -'
+    assert_contains "$stderr" "longer than a megabyte"
+    # shellcheck disable=SC2016
+    expect 2 timeout 60 sh -c '{ cat "$1"; yes; } | sprouts-check -' sh "$SAMPLE"
+}
+
+@test "comments and blank lines count in the number of a line" {
+    certificate '! loss' '' '# true:' '22 1' '' '' '1 0' '# end'
+    expect 1 sprouts-check made
+    assert_contains "$stderr" "line 9: 1 is said"
 }

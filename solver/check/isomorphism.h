@@ -2,13 +2,13 @@
  * agree, and so does the order along boundaries, all forwards or all backwards in each region.
  * Colours and hashes only rule pairings out, so a fault in them could reject a proof but could
  * never accept one. */
-#ifndef SPROUTS_CHECK_SAME_H
-#define SPROUTS_CHECK_SAME_H
+#ifndef SPROUTS_CHECK_ISOMORPHISM_H
+#define SPROUTS_CHECK_ISOMORPHISM_H
 
 #include "land.h"
 
 /* Sets a land's colours and hash, which the functions below need. */
-void same_colour(Land *land);
+void colour_land(Land *land);
 
 bool same_land(const Land *a, const Land *b);
 

@@ -1,6 +1,6 @@
 /* Checks a certificate's lines on several threads. */
-#ifndef SPROUTS_CHECK_CREW_H
-#define SPROUTS_CHECK_CREW_H
+#ifndef SPROUTS_CHECK_THREAD_POOL_H
+#define SPROUTS_CHECK_THREAD_POOL_H
 
 #include "certificate.h"
 
@@ -11,6 +11,6 @@ typedef struct {
 } Share;
 
 /* Returns the index of the first line of the share that fails; if none does, the count of lines. */
-size_t crew_check(const Certificate *certificate, Share share);
+size_t thread_pool_check(const Certificate *certificate, Share share);
 
 #endif

@@ -8,30 +8,24 @@
 
 #include <cmocka.h>
 
-#include "check/catalog.h"
+#include "check/intern.h"
+#include "check/isomorphism.h"
 #include "check/move.h"
-#include "check/reduce.h"
-#include "check/same.h"
 #include "check/text.h"
 
 static Sum *parse(const char *text) {
-    Sketch sketch;
-    const char *fault = text_read(text, &sketch);
+    Sum *sum = memory_or_exit(malloc(sizeof *sum));
+    const char *fault = text_read(text, sum);
     if (fault)
         fail_msg("%s: %s", text, fault);
-    Sum *sum = memory_or_exit(malloc(sizeof *sum));
-    reduce_sketch(&sketch, sum);
     return sum;
 }
 
 /* A brute force that remembers the nimber of every land. */
 typedef struct {
     bool black_white;
-    Catalog catalog;
-    struct {
-        Land land;
-        int nimber;
-    } * solved;
+    Intern lands;
+    int *nimbers;
 } Brute;
 
 typedef struct {
@@ -51,19 +45,15 @@ static bool brute_child(void *context, const Move *move) {
 }
 
 static int brute_land(Brute *brute, const Land *land) {
-    size_t number = catalog_find(&brute->catalog, land);
-    if (number != CATALOG_ABSENT)
-        return brute->solved[number].nimber;
+    int number = intern_find_land(&brute->lands, land);
+    if (number != UNKNOWN)
+        return brute->nimbers[number];
     Node node = {.brute = brute, .land = land, .child = memory_or_exit(malloc(sizeof(Sum)))};
     move_each(land, brute->black_white, brute_child, &node);
     free(node.child);
-    Land copy = *land;
-    size_t bytes = (size_t)land->size * sizeof(Corner);
-    copy.corners = memcpy(memory_or_exit(malloc(bytes)), land->corners, bytes);
-    number = catalog_add(&brute->catalog, &copy);
-    brute->solved = memory_grow(brute->solved, number, sizeof *brute->solved);
-    brute->solved[number].land = copy;
-    return brute->solved[number].nimber = __builtin_ctzll(~node.reached);
+    brute->nimbers = memory_grow(brute->nimbers, brute->lands.count, sizeof(int));
+    number = intern_add(&brute->lands, land->hash, memory_copy_land(land));
+    return brute->nimbers[number] = mex(node.reached);
 }
 
 static int brute_sum(Brute *brute, const Sum *sum) {
@@ -81,10 +71,11 @@ static int brute_text(Brute *brute, const char *text) {
 }
 
 static void brute_free(Brute *brute) {
-    for (size_t i = 0; i < brute->catalog.count; i++)
-        free(brute->solved[i].land.corners);
-    free(brute->solved);
-    catalog_free(&brute->catalog);
+    for (size_t i = 0; i < brute->lands.count; i++)
+        free((void *)brute->lands.items[i]);
+    free(brute->lands.items);
+    free(brute->lands.slots);
+    free(brute->nimbers);
 }
 
 static void small_starts_have_their_known_nimbers_and_counts_of_lands(void **state) {
@@ -96,7 +87,7 @@ static void small_starts_have_their_known_nimbers_and_counts_of_lands(void **sta
     for (int black_white = 0; black_white < 2; black_white++) {
         Brute brute = {.black_white = black_white};
         brute_text(&brute, "0*4");
-        assert_int_equal(brute.catalog.count, lands[black_white]);
+        assert_int_equal(brute.lands.count, lands[black_white]);
         for (int i = 0; i < 4; i++)
             assert_int_equal(brute_text(&brute, starts[i]), nimbers[black_white][i]);
         brute_free(&brute);
@@ -111,7 +102,7 @@ static void agree_with_reference(const char *path, bool black_white) {
     int compared = 0;
     for (char line[500]; fgets(line, sizeof line, file);) {
         char *rest = line;
-        const char *position = text_word(&rest);
+        const char *position = strsep(&rest, "\t\n");
         if (*position == '#')
             continue;
         Sum *sum = parse(position);
@@ -119,7 +110,7 @@ static void agree_with_reference(const char *path, bool black_white) {
         for (int at = 0; at < sum->lands[0].size; at++)
             lives += sum->corners[at].twin >= at ? sum->corners[at].lives : 0;
         if (lives <= 10) {
-            if (brute_sum(&brute, sum) != text_whole_number(text_word(&rest)))
+            if (brute_sum(&brute, sum) != text_whole_number(strsep(&rest, "\t\n")))
                 fail_msg("wrong nimber for %s", position);
             compared++;
         }
@@ -207,8 +198,8 @@ static void strings_that_are_no_position_are_refused(void **state) {
     const char *bad[] = {"01",  "10",   "1A",    "1a",   "a1a1a", "abab", "A1A1",    "0.A.B|0.A.B",
                          "0*0", "0*2A", "1A+1A", "1a.a", "m(",    "1\"1", "0*99999", "1A|1A|1A"};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
-        Sketch sketch;
-        if (!text_read(bad[i], &sketch))
+        Sum sum;
+        if (!text_read(bad[i], &sum))
             fail_msg("%s was read", bad[i]);
     }
 }

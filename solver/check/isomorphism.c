@@ -1,4 +1,4 @@
-#include "same.h"
+#include "isomorphism.h"
 
 #include <string.h>
 
@@ -27,7 +27,7 @@ static void first_colours(const Land *land, uint32_t colour[][2]) {
 
 /* Each round mixes into a corner the colours of its neighbour, its region, its twin and its twin's
  * region. Look-alike branches need regions of their own, so half as many rounds tell them apart. */
-void same_colour(Land *land) {
+void colour_land(Land *land) {
     uint32_t colours[2][MARKS_ROOM][2];
     uint32_t region[MARKS_ROOM / 2][2];
     Corner *corners = land->corners;
