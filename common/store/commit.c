@@ -1,152 +1,207 @@
 /* Writing. Facts only accumulate, so a queue too large for one transaction's memory may go in
  * several: the database is consistent after each. */
 #include <assert.h>
-#include <stdlib.h>
 
 #include "store/cost_index.h"
 #include "store/format/block.h"
 #include "store/internal.h"
-#include "store/journal.h"
-
-static void add(Batch *batch, Rules rules, Key key, Fact fact) {
-    assert(key.size && key.size <= KEY_SIZE_MAX);
-    uint8_t room[FACT_PAYLOAD_MAX];
-    if (!fact_is_empty(fact))
-        batch_add(batch, &(Entry){section_of_facts(rules), key, entry_pack_fact(fact, room)});
-}
 
 void store_put(Store *store, Rules rules, Key key, Fact fact) {
-    add(&store->queue, rules, key, fact);
+    batch_add_fact(&store->queue, section_of_facts(rules), key, fact);
 }
 
-static void add_item(Buffer *items, Ring *ring, Rules rules, Key key, Fact fact) {
-    assert(!items->size || ring->rules == rules);
+static void add_item(Buffer *items, Rules rules, Key key, Fact fact) {
     uint8_t room[FACT_PAYLOAD_MAX];
-    ring->rules = rules;
+    Entry entry = entry_of_fact(section_of_facts(rules), key, fact, room);
     if (!fact_is_empty(fact))
-        block_add(items, &(Entry){section_of_facts(rules), key, entry_pack_fact(fact, room)});
-}
-
-void store_put_later(Store *store, Rules rules, Key key, Fact fact) {
-    add(&store->owed.backlog.gathering, rules, key, fact);
-    add_item(&store->owed.items, &store->owed.ring, rules, key, fact);
-    store_put_journal(store, rules, key, fact);
+        block_add(items, &entry);
 }
 
 void store_put_journal(Store *store, Rules rules, Key key, Fact fact) {
-    add_item(&store->journal.items, &store->journal.ring, rules, key, fact);
+    assert(!store->journal.items.size || store->journal.ring.rules == rules);
+    store->journal.ring.rules = rules;
+    add_item(&store->journal.items, rules, key, fact);
+}
+
+/* The log of another rule set is left as a killed writer would leave it. */
+static void turn_to(Store *store, Rules rules) {
+    Wal *wal = &store->wal;
+    if (wal->ring.rules == rules)
+        return;
+    write_buffer_release(&wal->waiting, 0, 0, 0, &store->queue);
+    wal_free(wal);
+    wal->ring.rules = rules;
+}
+
+void store_put_later(Store *store, Rules rules, Key key, Fact fact) {
+    if (!store->puts_off) {
+        store_put(store, rules, key, fact);
+        return;
+    }
+    turn_to(store, rules);
+    batch_add_fact(&store->wal.waiting.gathering, section_of_facts(rules), key, fact);
+    add_item(&store->wal.items, rules, key, fact);
+}
+
+static bool inherit(Txn *txn, void *context, Error *error) {
+    Store *store = context;
+    return wal_inherit(&store->wal, txn, &store->queue, error);
+}
+
+bool store_release(Store *store, Rules rules, size_t count, size_t bytes, Error *error) {
+    if (!store->puts_off)
+        return true;
+    turn_to(store, rules);
+    while (wal_has_inheritance(&store->wal)) {
+        if (!store_read(store, inherit, store, error))
+            return store_blame(store->path.text, error);
+        if (count || !wal_has_inheritance(&store->wal))
+            break;
+        if (!store_commit(store, NULL, (Bytes){0}, error))
+            return false;
+    }
+    wal_release(&store->wal, count, bytes, &store->queue);
+    return true;
+}
+
+void store_put_history(Store *store, Rules rules, Bytes history) {
+    buffer_set(&store->histories[rules], history.bytes, history.size);
 }
 
 size_t store_queued_bytes(const Store *store) {
     return batch_bytes(&store->queue);
 }
 
+/* What is not written yet. */
+typedef struct {
+    size_t next; /* in the queue */
+    Bytes journal, wal;
+} Remainder;
+
 typedef struct {
     Store *store;
     const StoreJob *job;
     Bytes frontier;
-    Provenance provenance;
-    size_t first;      /* the first entry that is not committed */
-    Bytes notes, owed; /* for the journal, likewise */
+    Remainder committed;
     /* Of the running transaction: */
-    size_t next;
-    Bytes notes_left, wal_left;
-    uint64_t imported;
-    CostIndexBlocks costly;
-    Buffer merged;
+    Remainder left;
+    bool changed;
+    CostIndexWriter cost_index;
 } Commit;
 
-static bool write_entry(Commit *commit, Txn *txn, Entry entry, Error *error) {
+/* Removes the claim that a fact proves or refutes. */
+static bool settle_claim(Txn *txn, Key key, Fact fact, Error *error) {
     Place place;
-    if (!txn_find(txn, entry.section, entry.key, &place, error))
+    if (!txn_find(txn, SECTION_CLAIMS, key, &place, error))
         return false;
-    FactMerge result = FACT_GREW;
-    if (place.found) {
-        Bytes known = place.entry.payload;
-        buffer_set(&commit->merged, known.bytes, known.size);
-        result = entry_merge(&commit->merged, &entry);
-        if (result == FACT_CONTRADICTS)
-            return entry_contradiction(&entry, "a new result", known, "an earlier one", error);
-        entry.payload = buffer_bytes(&commit->merged);
-        if (result == FACT_SAME && memcmp(known.bytes, entry.payload.bytes, known.size) == 0)
-            return true; /* not even its cost has changed */
-    }
-    if (!txn_put(txn, &place, entry.payload, error))
+    Fact claim = entry_fact(&place.entry);
+    if (fact_is_empty(claim) || fact_merge(&fact, claim) == FACT_GREW)
+        return true;
+    txn->manifest.settled_claims++;
+    return txn_put(txn, &place, (Bytes){0}, error);
+}
+
+static bool write_fact(Commit *commit, Txn *txn, const Entry *news, Error *error) {
+    Place place;
+    if (!txn_find(txn, news->section, news->key, &place, error))
         return false;
-    if (result == FACT_GREW) {
-        txn->manifest.own_results |= commit->provenance.own;
-        commit->imported += commit->imported < commit->provenance.imported;
-    }
-    return cost_index_add(&commit->costly, txn, &entry, error);
+    Fact known = entry_fact(&place.entry);
+    Fact fact = known;
+    FactMerge result = fact_merge(&fact, entry_fact(news));
+    if (result == FACT_CONTRADICTS)
+        return entry_contradiction(news, "a new result", known, "an earlier one", error);
+    if (result == FACT_SAME && fact.cost == known.cost)
+        return true;
+    commit->changed = true;
+    uint8_t room[FACT_PAYLOAD_MAX];
+    Entry entry = entry_of_fact(news->section, news->key, fact, room);
+    bool has_claims = section_rules(news->section) == RULES_NORMAL &&
+                      manifest_count(&txn->manifest, SECTION_CLAIMS);
+    return txn_put(txn, &place, entry.payload, error) &&
+           cost_index_add(&commit->cost_index, txn, &entry, known, error) &&
+           (!has_claims || settle_claim(txn, news->key, fact, error));
+}
+
+/* A claim is dropped if a fact settles it, or if it contradicts an earlier claim. */
+static bool write_claim(Commit *commit, Txn *txn, const Entry *news, Error *error) {
+    Place place;
+    if (!txn_find(txn, section_of_facts(RULES_NORMAL), news->key, &place, error))
+        return false;
+    Fact fact = entry_fact(&place.entry);
+    if (!txn_find(txn, SECTION_CLAIMS, news->key, &place, error))
+        return false;
+    Fact claim = entry_fact(&place.entry);
+    bool was_settled = place.found && fact_is_empty(claim);
+    if (fact_merge(&claim, entry_fact(news)) != FACT_GREW || fact_merge(&fact, claim) != FACT_GREW)
+        return true;
+    commit->changed = true;
+    txn->manifest.settled_claims -= was_settled;
+    uint8_t room[FACT_PAYLOAD_MAX];
+    return txn_put(txn, &place, entry_of_fact(SECTION_CLAIMS, news->key, claim, room).payload,
+                   error);
 }
 
 static bool write_job(const Commit *commit, Txn *txn, Error *error) {
-    manifest_set_job(&txn->manifest, commit->job);
-    if (!commit->frontier.bytes)
+    for (Rules rules = RULES_NORMAL; rules < RULES_COUNT; rules++) {
+        Bytes history = buffer_bytes(&commit->store->histories[rules]);
+        uint8_t key[HISTORY_KEY] = {(uint8_t)rules};
+        if (history.size && !txn_set(txn, SECTION_RESUME, (Key){key, sizeof key}, history, error))
+            return false;
+    }
+    if (!commit->job)
         return true;
-    uint8_t key = (uint8_t)commit->job->rules;
-    Place place;
-    return txn_find(txn, SECTION_FRONTIERS, (Key){&key, 1}, &place, error) &&
-           txn_put(txn, &place, commit->frontier, error);
+    manifest_set_job(&txn->manifest, commit->job);
+    uint8_t key[FRONTIER_KEY] = {(uint8_t)commit->job->rules};
+    return !commit->frontier.bytes ||
+           txn_set(txn, SECTION_RESUME, (Key){key, sizeof key}, commit->frontier, error);
 }
 
 static bool is_all_written(const Commit *commit) {
-    return commit->next == commit->store->queue.count && !commit->notes_left.size &&
-           !commit->wal_left.size;
+    const Remainder *left = &commit->left;
+    return left->next == commit->store->queue.count && !left->journal.size && !left->wal.size;
 }
 
-/* The journal goes first: it is quick, and all that a resumed solve needs of the facts put off. */
+/* The rings go first: they are quick, and hold most of what a resumed solve needs. */
 static bool write_some(Txn *txn, void *context, Error *error) {
     Commit *commit = context;
     Store *store = commit->store;
-    cost_index_free(&commit->costly);
-    commit->imported = 0;
-    commit->notes_left = commit->notes;
-    commit->wal_left = commit->owed;
-    if (!journal_write(txn, store->owed.ring, &commit->wal_left, error) ||
-        !journal_write(txn, store->journal.ring, &commit->notes_left, error))
+    Remainder *left = &commit->left;
+    cost_index_free(&commit->cost_index);
+    *left = commit->committed;
+    commit->changed = left->journal.size || left->wal.size;
+    if (!journal_write(txn, store->wal.ring, &left->wal, error) ||
+        !journal_write(txn, store->journal.ring, &left->journal, error))
         return false;
-    for (commit->next = commit->first; commit->next < store->queue.count && !txn_is_full(txn);
-         commit->next++) {
-        if (!write_entry(commit, txn, batch_entry(&store->queue, commit->next), error))
+    for (; left->next < store->queue.count && !txn_is_full(txn); left->next++) {
+        Entry entry = batch_entry(&store->queue, left->next);
+        if (!(entry.section == SECTION_CLAIMS ? write_claim : write_fact)(commit, txn, &entry,
+                                                                          error))
             return false;
     }
-    txn->manifest.imported += commit->imported;
-    if (!cost_index_flush(&commit->costly, txn, error))
-        return false;
-    return !is_all_written(commit) || (wal_settle(&store->owed, txn, error) &&
-                                       (!commit->job || write_job(commit, txn, error)));
-}
-
-static bool commit_queue(Store *store, Commit *commit, Error *error) {
-    assert(store->owner >= 0 && commit->frontier.size < SEAL_VALUE_MAX / 2);
-    batch_sort(&store->queue);
-    commit->store = store;
-    commit->notes = buffer_bytes(&store->journal.items);
-    commit->owed = buffer_bytes(&store->owed.items);
-    bool done;
-    do {
-        done = environment_write(store->environment, write_some, commit, error);
-        commit->first = commit->next;
-        commit->notes = commit->notes_left;
-        commit->owed = commit->wal_left;
-        commit->provenance.imported -= commit->imported;
-    } while (done && !is_all_written(commit));
-    cost_index_free(&commit->costly);
-    free(commit->merged.bytes);
-    batch_free(&store->queue);
-    store->journal.items.size = store->owed.items.size = 0;
-    return done || store_blame(store->path.text, error);
+    if (commit->changed)
+        manifest_renew_revision(&txn->manifest);
+    return cost_index_finish(&commit->cost_index, txn, error) &&
+           (!is_all_written(commit) ||
+            (wal_settle(&store->wal, txn, error) && write_job(commit, txn, error)));
 }
 
 bool store_commit(Store *store, const StoreJob *job, Bytes frontier, Error *error) {
-    Commit commit = {.job = job, .frontier = frontier, .provenance.own = true};
-    return commit_queue(store, &commit, error);
-}
-
-bool store_commit_foreign(Store *store, Provenance *provenance, Error *error) {
-    Commit commit = {.provenance = *provenance};
-    bool done = commit_queue(store, &commit, error);
-    *provenance = commit.provenance;
-    return done;
+    assert(store->access == ACCESS_WRITE && frontier.size < RECORD_VALUE_MAX / 2);
+    batch_sort(&store->queue);
+    Commit commit = {.store = store,
+                     .job = job,
+                     .frontier = frontier,
+                     .committed = {.journal = buffer_bytes(&store->journal.items),
+                                   .wal = buffer_bytes(&store->wal.items)}};
+    bool done;
+    do {
+        done = store_write(store, write_some, &commit, error);
+        commit.committed = commit.left;
+    } while (done && !is_all_written(&commit));
+    cost_index_free(&commit.cost_index);
+    batch_free(&store->queue);
+    store->journal.items.size = store->wal.items.size = 0;
+    for (Rules rules = RULES_NORMAL; rules < RULES_COUNT; rules++)
+        store->histories[rules].size = 0;
+    return done && (!job || job->state == JOB_RUNNING || store_publish(store, error));
 }

@@ -1,25 +1,31 @@
 /* A second copy of the facts that took real work, in blocks ordered by cost, so that a resumed
- * solve finds the costliest without reading the rest. Blocks are only ever added.
+ * solve finds the costliest without reading the rest.
  *
- *   | rules:8 | ~cost:8 | ~serial:64 | -> a block */
+ *   | rules:8 | ~cost:8 | ~serial:64 | -> a block
+ *
+ * A fact that changes leaves an outdated copy. For each of those, commits examine a few items,
+ * going round the blocks, and drop the outdated ones. So these stay under about a third of the
+ * index. */
 #ifndef SPROUTS_STORE_COST_INDEX_H
 #define SPROUTS_STORE_COST_INDEX_H
 
 #include "store/lmdb/txn.h"
 
-enum { COSTLY_MIN = 3, COST_MAX = 64 }; /* the least is four expansions; most facts take fewer */
+enum { COST_INDEX_MIN = 3 }; /* four expansions; most facts take fewer */
 
 /* The blocks that one transaction is filling. Begin with a zeroed one. */
 typedef struct {
     Rules rules;
-    Buffer blocks[COST_MAX + 1];
-} CostIndexBlocks;
+    Buffer blocks[FACT_COST_MAX + 1];
+    Buffer kept; /* of the block that is being examined */
+} CostIndexWriter;
 
-/* Notes a fact as it now stands, if it is costly enough. */
-bool cost_index_add(CostIndexBlocks *costly, Txn *txn, const Entry *fact, Error *error);
+/* Notes a fact as it now stands, if it is costly enough, in place of what it was `before`. */
+bool cost_index_add(CostIndexWriter *writer, Txn *txn, const Entry *fact, Fact before,
+                    Error *error);
 
-/* Writes the blocks that are still open. */
-bool cost_index_flush(CostIndexBlocks *costly, Txn *txn, Error *error);
-void cost_index_free(CostIndexBlocks *costly);
+/* Drops the outdated copies that are due, and writes the blocks that are still open. */
+bool cost_index_finish(CostIndexWriter *writer, Txn *txn, Error *error);
+void cost_index_free(CostIndexWriter *writer);
 
 #endif

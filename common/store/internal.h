@@ -5,21 +5,32 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "store/lmdb/db_dir.h"
-#include "store/lmdb/environment.h"
+#include "store/store.h"
 #include "store/wal.h"
+#include "store/wal_index.h"
+#include "store/working_copy.h"
 
 struct Store {
     Path path;
     Environment *environment;
-    int owner; /* the writer's lock, or -1 */
-    char warning[512];
+    Access access;
+    bool holds_signals, trusts_claims;
+    /* On shared storage: */
+    bool shared;
+    WorkingCopy *copy; /* a writer's */
+    bool lasting;      /* a reader has a private copy of the published file */
+    double opened;     /* when a reader last looked for a newer file */
+    WalIndex indexes[RULES_COUNT];
+    Answerer *answerers[RULES_COUNT]; /* made when needed */
+    /* For the next commit: */
     Batch queue;
-    Wal owed;
+    Wal wal;
+    bool puts_off; /* the log has one writer, the first of the process */
     struct {
         Ring ring;
-        Buffer items; /* for the next commit */
+        Buffer items;
     } journal;
+    Buffer histories[RULES_COUNT];
     struct {
         Path path;
         pthread_t thread;
@@ -29,22 +40,35 @@ struct Store {
     } snapshot;
 };
 
-/* Where the queued facts come from. */
-typedef struct {
-    bool own;          /* some were proved by this program */
-    uint64_t imported; /* at most so many of the new ones are on trust; commits count it down */
-} Provenance;
-
-/* store_commit() for facts from elsewhere. */
-bool store_commit_foreign(Store *store, Provenance *provenance, Error *error);
-
-/* Copies a key's payload to `payload`, if `*found`. */
-bool store_find(Store *store, Section section, Key key, Buffer *payload, bool *found, Error *error);
-
-/* Visits the facts of every rule set, all of one commit, and then those that were put off. */
-bool store_each_entry(Store *store, EntryVisitor *visit, void *context, Error *error);
-
 /* Names the database in `error`, and returns false. */
 bool store_blame(const char *path, Error *error);
+
+/* Run `work` on the latest commit; a sweep is one that reads much of the file. Only a read may
+ * run it again. Neither names the database in an error. */
+bool store_read(Store *store, TxnWork *work, void *context, Error *error);
+bool store_sweep(Store *store, TxnWork *work, void *context, Error *error);
+
+/* Commits `work`. */
+bool store_write(Store *store, TxnWork *work, void *context, Error *error);
+
+/* Brings what is committed to shared storage now, if the database is there. */
+bool store_publish(Store *store, Error *error);
+
+/* The ring of a rule set's write-ahead log. */
+static inline Ring store_wal_ring(const Store *store, Rules rules) {
+    return (Ring){rules, true, store->wal.ring.slots};
+}
+
+/* A caller's visitor. Its faults are not the file's, and its errors are not the database's. */
+typedef struct {
+    FactVisitor *visit;
+    void *context;
+    bool refused;
+} Guest;
+
+bool guest_visit(Guest *guest, Key key, Fact fact, Error *error);
+
+/* All that a section and the write-ahead log say of a key. */
+bool store_look_up(Store *store, Txn *txn, Section section, Key key, Fact *fact, Error *error);
 
 #endif

@@ -1,12 +1,24 @@
-/* Reading facts and frontiers. */
-#include <stdlib.h>
-
+/* Looking up keys. */
 #include "store/internal.h"
 
-/* ---- Look-ups ---- */
+bool store_look_up(Store *store, Txn *txn, Section section, Key key, Fact *fact, Error *error) {
+    Place place;
+    if (!txn_find(txn, section, key, &place, error))
+        return false;
+    *fact = entry_fact(&place.entry);
+    Rules rules = section_rules(section);
+    bool may_be_logged = section != SECTION_CLAIMS || txn->manifest.mixed_imports;
+    return fact->exact || !may_be_logged ||
+           wal_index_find(&store->indexes[rules], txn, store_wal_ring(store, rules), section, key,
+                          fact, error);
+}
+
+typedef enum { WANT_FACT, WANT_CLAIM, WANT_BOTH } Want;
 
 typedef struct {
-    Section section;
+    Store *store;
+    Rules rules;
+    Want want;
     const Key *keys;
     size_t count;
     Fact *facts;
@@ -14,24 +26,44 @@ typedef struct {
 
 static bool find_facts(Txn *txn, void *context, Error *error) {
     const FactRequest *request = context;
+    Store *store = request->store;
     for (size_t i = 0; i < request->count; i++) {
-        Place place;
-        if (!txn_find(txn, request->section, request->keys[i], &place, error))
+        Key key = request->keys[i];
+        Fact *fact = &request->facts[i];
+        Fact claim = {0};
+        if (!store_look_up(store, txn, section_of_facts(request->rules), key, fact, error) ||
+            (request->want != WANT_FACT && request->rules == RULES_NORMAL && !fact->exact &&
+             !store_look_up(store, txn, SECTION_CLAIMS, key, &claim, error)))
             return false;
-        request->facts[i] = entry_unpack_fact(place.entry.payload);
+        /* A fact that is put off has not removed the claim that it settles. */
+        bool open = fact_merge(fact, claim) == FACT_GREW;
+        if (request->want == WANT_CLAIM)
+            *fact = open ? claim : (Fact){0};
     }
     return true;
 }
 
+static bool request_facts(FactRequest request, Error *error) {
+    return store_read(request.store, find_facts, &request, error) ||
+           store_blame(request.store->path.text, error);
+}
+
 bool store_get_many(Store *store, Rules rules, const Key *keys, size_t count, Fact *facts,
                     Error *error) {
-    FactRequest request = {section_of_facts(rules), keys, count, facts};
-    return environment_read(store->environment, find_facts, &request, error) ||
-           store_blame(store->path.text, error);
+    Want want = store->trusts_claims ? WANT_BOTH : WANT_FACT;
+    return request_facts((FactRequest){store, rules, want, keys, count, facts}, error);
 }
 
 bool store_get(Store *store, Rules rules, Key key, Fact *fact, Error *error) {
     return store_get_many(store, rules, &key, 1, fact, error);
+}
+
+bool store_get_claim(Store *store, Rules rules, Key key, Fact *claim, Error *error) {
+    return request_facts((FactRequest){store, rules, WANT_CLAIM, &key, 1, claim}, error);
+}
+
+void store_trust_claims(Store *store, bool trust) {
+    store->trusts_claims = trust;
 }
 
 typedef struct {
@@ -52,70 +84,41 @@ static Fact look_up(void *context, Key key) {
 bool store_answer(Store *store, Rules rules, const Position *position, Answer *answer,
                   Error *error) {
     Lookup lookup = {store, rules, error, false};
-    *answer = answer_position(position, rules, look_up, &lookup);
+    if (!store->answerers[rules])
+        store->answerers[rules] = answerer_create(rules);
+    *answer = answerer_answer(store->answerers[rules], position, look_up, &lookup);
     return !lookup.failed;
 }
 
 typedef struct {
-    Section section;
     Key key;
-    Buffer *payload;
-    bool found;
+    Buffer payload;
 } PayloadRequest;
 
 static bool find_payload(Txn *txn, void *context, Error *error) {
     PayloadRequest *request = context;
     Place place;
-    if (!txn_find(txn, request->section, request->key, &place, error))
+    if (!txn_find(txn, SECTION_RESUME, request->key, &place, error))
         return false;
-    request->found = place.found;
     if (place.found)
-        buffer_set(request->payload, place.entry.payload.bytes, place.entry.payload.size);
+        buffer_set(&request->payload, place.entry.payload.bytes, place.entry.payload.size);
     return true;
 }
 
-bool store_find(Store *store, Section section, Key key, Buffer *payload, bool *found,
-                Error *error) {
-    PayloadRequest request = {section, key, payload, false};
-    bool done = environment_read(store->environment, find_payload, &request, error);
-    *found = request.found;
+static bool read_payload(Store *store, Key key, uint8_t **bytes, size_t *size, Error *error) {
+    PayloadRequest request = {.key = key};
+    bool done = store_read(store, find_payload, &request, error);
+    *bytes = request.payload.bytes;
+    *size = request.payload.size;
     return done || store_blame(store->path.text, error);
 }
 
 bool store_frontier(Store *store, Rules rules, uint8_t **bytes, size_t *size, Error *error) {
-    uint8_t key = (uint8_t)rules;
-    Buffer payload = {0};
-    bool found;
-    bool done = store_find(store, SECTION_FRONTIERS, (Key){&key, 1}, &payload, &found, error);
-    *bytes = payload.bytes;
-    *size = payload.size;
-    return done;
+    uint8_t key[FRONTIER_KEY] = {(uint8_t)rules};
+    return read_payload(store, (Key){key, sizeof key}, bytes, size, error);
 }
 
-/* ---- Scans ---- */
-
-typedef struct {
-    EntryVisitor *visit;
-    void *context;
-    bool refused; /* the error is the visitor's own */
-} Tour;
-
-static bool visit_entry(void *context, const Entry *entry, Error *error) {
-    Tour *tour = context;
-    tour->refused = !tour->visit(tour->context, entry, error);
-    return !tour->refused;
-}
-
-static bool scan_facts(Txn *txn, void *tour, Error *error) {
-    for (Section section = SECTION_FACTS; section_has_facts(section); section++) {
-        if (!txn_scan(txn, section, (Scan){.visit = visit_entry, .context = tour}, error))
-            return false;
-    }
-    return wal_each(txn, visit_entry, tour, error);
-}
-
-bool store_each_entry(Store *store, EntryVisitor *visit, void *context, Error *error) {
-    Tour tour = {visit, context, false};
-    return environment_sweep(store->environment, scan_facts, &tour, error) ||
-           (!tour.refused && store_blame(store->path.text, error));
+bool store_history(Store *store, Rules rules, uint8_t **bytes, size_t *size, Error *error) {
+    uint8_t key[HISTORY_KEY] = {(uint8_t)rules};
+    return read_payload(store, (Key){key, sizeof key}, bytes, size, error);
 }

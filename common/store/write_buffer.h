@@ -14,12 +14,12 @@ typedef struct {
 } WriteBuffer;
 
 /* Moves facts to `queue` until at most `count` wait, in at most about twice `bytes`. */
-void write_buffer_release(WriteBuffer *backlog, size_t count, size_t bytes, uint64_t now,
+void write_buffer_release(WriteBuffer *buffer, size_t count, size_t bytes, uint64_t now,
                           Batch *queue);
 
 /* A time before which no fact that waits has come; `now` if none waits. */
-uint64_t write_buffer_since(const WriteBuffer *backlog, uint64_t now);
+uint64_t write_buffer_since(const WriteBuffer *buffer, uint64_t now);
 
-void write_buffer_free(WriteBuffer *backlog);
+void write_buffer_free(WriteBuffer *buffer);
 
 #endif

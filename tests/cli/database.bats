@@ -85,14 +85,14 @@ bound() {
 @test "a snapshot is a whole database, and never replaces one" {
     fill
     expect 0 sprouts snapshot --out new/copy --json
-    assert_json .facts 2006
-    assert_facts new/copy 2006
+    assert_json .out new/copy
+    assert_records new/copy 0 2006
     expect 2 sprouts snapshot --out new/copy
     assert_contains "$stderr" 'a database is there already'
     expect 2 sprouts repair --out sprouts.db
     expect 2 sprouts snapshot
     sprouts solve 4 --quiet --db new/copy
-    assert_facts sprouts.db 2006
+    assert_records sprouts.db 0 2006
 }
 
 @test "a changed nimber is found, never answered, and left out by repair" {
@@ -105,15 +105,14 @@ bound() {
     assert_contains "$stderr" 'damaged'
     expect 3 sprouts status --check
     assert_contains "$stderr" '1 record is changed or missing'
-    expect 3 sprouts export --out out.spr
+    expect 3 sprouts export --out out.spr --trust-imports
     expect 3 sprouts snapshot --out copy
     [ ! -e out.spr ]
     [ ! -e copy ]
     expect 0 sprouts repair --out repaired --json
     assert_json '[.saved, .lost]' '[2,1]'
-    assert_facts repaired 2
-    assert_json .imported 2
-    expect 1 sprouts query '0*30.A|0*31.1A' --db repaired
+    assert_records repaired 0 2
+    expect 1 sprouts query '0*30.A|0*31.1A' --db repaired --trust-imports
 }
 
 @test "a truncated or empty data file is never a new database" {
@@ -121,7 +120,7 @@ bound() {
     local fault
     for fault in 30000:truncated 100:header 0:empty; do
         truncate -s "${fault%:*}" sprouts.db/data.mdb
-        expect 3 sprouts query 2
+        expect 3 sprouts query 2 --trust-imports
         assert_contains "$stderr" "${fault#*:}"
         expect 3 sprouts solve 2
         assert_contains "$stderr" "${fault#*:}"
@@ -135,9 +134,9 @@ bound() {
 @test "a damaged or missing table of readers does no harm" {
     fill
     head -c 5000 /dev/zero | tr '\0' x >sprouts.db/lock.mdb
-    expect 0 sprouts query 2
+    expect 0 sprouts query 2 --trust-imports
     rm sprouts.db/lock.mdb sprouts.db/owner
-    expect 0 sprouts query 2
+    expect 0 sprouts query 2 --trust-imports
     assert_equal "$(ls sprouts.db)" data.mdb
     expect 0 sprouts solve 4
 }
@@ -146,7 +145,7 @@ bound() {
     bound true || skip "cannot give up root's powers here"
     fill
     chmod -R a-w sprouts.db
-    expect 0 bound sprouts query 2
+    expect 0 bound sprouts query 2 --trust-imports
     expect 0 bound sprouts snapshot --out copy
     expect 3 bound sprouts solve 4
     assert_contains "$stderr" 'Permission denied'
@@ -171,13 +170,13 @@ bound() {
     expect 0 unshare -Urm env TMPDIR="$PWD" bash -c '
         mount -t tmpfs -o size=200k none disk && sprouts import small.spr --db disk/db || exit
         sprouts import large.spr --db disk/db; statuses=$?
-        sprouts query 2 --db disk/db && sprouts status --check --db disk/db >&2 || exit
+        sprouts query 2 --trust-imports --db disk/db && sprouts status --check --db disk/db >&2 || exit
         # The failed import left spare pages in the file, so the rest needs a new one.
         rm -r disk/db && sprouts import small.spr --db disk/db && cat /dev/zero >disk/filler
         sprouts solve 7 --db disk/db --quiet; statuses+=" $?"
         sprouts import small.spr --db disk/new; statuses+=" $?"
         sprouts snapshot --db disk/db --out disk/copy; statuses+=" $?"
-        sprouts query 2 --db disk/db; statuses+=" $?"
+        sprouts query 2 --trust-imports --db disk/db; statuses+=" $?"
         sprouts status --check --db disk/db; echo "$statuses $?" disk/*'
     assert_equal "${lines[-1]}" '3 3 3 3 0 0 disk/db disk/filler'
     assert_contains "$stderr" 'disk or quota is full'
@@ -187,7 +186,7 @@ bound() {
     fill
     large_spr larger.spr 10000
     expect 3 bash -c 'ulimit -f 150 && sprouts import larger.spr'
-    assert_facts sprouts.db 2006
+    assert_records sprouts.db 0 2006
 }
 
 @test "under ulimit -v each command works or gives status 3" {
@@ -196,25 +195,54 @@ bound() {
     local limit command
     for limit in $(seq 4000 3000 64000) 200000; do
         (ulimit -v "$limit" && sprouts --version) &>/dev/null || continue
-        for command in 'query 2' 'status --check' "snapshot --out $limit" \
+        for command in 'query 2 --trust-imports' 'status --check' "snapshot --out $limit" \
             "import large.spr --db new-$limit" "solve 3 --db solved-$limit"; do
             run --separate-stderr bash -c "ulimit -v $limit && sprouts $command"
             [[ $status == 0 || ($status == 3 && $stderr == *memory* && $limit != 200000) ]] ||
                 fail "$command under $limit KiB: status $status" "$stderr"
         done
     done
-    assert_facts 200000 2006
+    assert_records 200000 0 2006
 }
 
-@test "a database of format 1 is read, resumed and repaired" {
-    mkdir sprouts.db
-    gzip -dc "$ROOT/tests/data/database-format-1.mdb.gz" >sprouts.db/data.mdb
+@test "a database of format 1 is read as it is, and migrated by its first writer" {
+    format_1 database-format-1-proved
+    cp sprouts.db/data.mdb before
     expect 0 sprouts status --check --json
-    assert_json '[.format, .job.targets, .job.state, .imported]' '[1,"1-6","finished",1]'
-    expect 0 sprouts query 1-6 12 --json
-    assert_json .outcome 'loss loss win win win loss loss'
+    assert_json '[.format, .job.targets, .job.state, .facts, .imported]' '[1,"1-6","finished",125,0]'
+    expect 0 sprouts query 1-6 --json
+    assert_json .outcome 'loss loss win win win loss'
     expect 0 sprouts repair --out repaired --json
-    assert_json .lost 0
+    assert_json '[.saved, .claims, .lost]' '[125,0,0]'
+    sprouts snapshot --out copy
+    cmp before sprouts.db/data.mdb
     expect 0 sprouts solve 6 7 --json
     assert_json '[.outcome, .expansions > 0]' '["loss",false] ["loss",true]'
+    expect 0 sprouts status --check --json
+    assert_json .format 2
+    local db
+    for db in sprouts.db repaired copy; do
+        expect 0 sprouts query 1-5 --rules misere --json --db "$db"
+        assert_json .outcome 'win loss loss loss win'
+    done
+}
+
+@test "in a database of format 1 with imports, normal play is claims until it is proved" {
+    format_1 database-format-1
+    assert_records sprouts.db 0 109
+    expect 1 sprouts query 6 12 --json
+    assert_json '[.outcome, .claim.outcome]' '["unknown","loss"] ["unknown","loss"]'
+    expect 0 sprouts query 1-6 12 --json --trust-imports
+    assert_json .outcome 'loss loss win win win loss loss'
+    sprouts merge sprouts.db --db merged
+    assert_records merged 0 109
+    expect 0 sprouts solve 6 --json
+    assert_json '[.outcome, .expansions > 0]' '["loss",true]'
+    expect 0 sprouts repair --out repaired --json
+    assert_json .lost 0
+    local db
+    for db in sprouts.db repaired; do
+        expect 1 sprouts query 6 12 --json --db "$db"
+        assert_json '[.outcome, .claim.outcome]' '["loss",null] ["unknown","loss"]'
+    done
 }

@@ -5,50 +5,80 @@
 load helpers
 load store
 
-@test "an import answers queries in any spelling, and status says that it holds imports" {
+exported() {
+    sprouts export --out - --trust-imports --db "$1"
+}
+
+@test "an import makes claims, which answer queries only on trust" {
     small_spr small.spr
     expect 0 sprouts import small.spr --json
-    assert_json '[.read, .added, .known, .snapshot]' '[5,6,0,null]'
-    expect 0 sprouts query 2 '21.' '12.0.0' '22+0*2.21' --json
+    assert_json '[.read, .derived, .added, .claims, .known, .snapshot]' '[5,1,6,6,0,null]'
+    assert_records sprouts.db 0 6
+    expect 1 sprouts query 2 22.
+    assert_contains "${lines[0]}" '2 spots: unknown; imports claim that the second player wins'
+    assert_equal "${lines[1]}" '22.: unknown; imports claim that the player to move wins (nimber 1)'
+    expect 0 sprouts query 2 '21.' '12.0.0' '22+0*2.21' --json --trust-imports
     assert_json .nimber '0 0 3 2'
-    expect 0 sprouts status
-    assert_contains "$output" 'It holds imports: 6 imported on trust'
+    assert_equal "$(sprouts export --out -)" '[Positions+Nimber]'
     expect 0 sprouts import - --json <small.spr
     assert_json '[.added, .known]' '[0,6]'
 }
 
-@test "a winning start is answered from its losing child" {
+@test "a winning start is claimed from its losing child" {
     small_spr small.spr
     sprouts import small.spr
-    expect 0 sprouts query 3 --json
-    assert_json .outcome win
-    expect 1 sprouts query 4
+    expect 0 sprouts query 3 --json --trust-imports
+    assert_json '[.outcome, .excluded]' '["win",[0]]'
+    expect 1 sprouts query 4 --trust-imports
 }
 
-@test "the peers' own files import, also as Windows saves them" {
-    need_reference glop-11.spr
-    local sample file spots outcome
-    for sample in glop-6:6:loss glop-11:11:win spots-8:8:loss; do
-        IFS=: read -r file spots outcome <<<"$sample"
-        sprouts import "$REFERENCE/$file.spr" --db "$file.db"
-        expect 0 sprouts query "$spots" --json --db "$file.db"
-        assert_json .outcome "$outcome"
-        sed 's/$/\r/' "$REFERENCE/$file.spr" | iconv -t UTF-16 >windows.spr
-        sprouts import windows.spr --db "$file-windows.db"
-        assert_equal "$(sprouts export --out - --db "$file-windows.db")" \
-            "$(sprouts export --out - --db "$file.db")"
-    done
-    expect 0 sprouts merge glop-6.db glop-11.db spots-8.db
+@test "a false line decides nothing, here or after a merge" {
+    spr false.spr '0*3.AB|0*3.AB 0' '0*6 1'
+    sprouts import false.spr --db false.db
+    sprouts merge false.db
+    assert_records sprouts.db 0 3
+    expect 1 sprouts query 6 7
+    expect 0 sprouts solve 6 7 --json
+    assert_json .outcome 'loss loss'
+    expect 0 sprouts merge false.db --json
+    assert_json '[.read, .added + .known + .dropped, .dropped >= 2]' '[3,3,true]'
+    expect 0 sprouts query 6 7 --json --trust-imports
+    assert_json '[.outcome, .claim]' '["loss",null] ["loss",null]'
 }
 
-@test "an export spells nine in ten lands exactly as the peers did" {
-    need_reference spots-8.spr
-    local file
-    for file in glop-11 spots-8; do
-        sprouts import "$REFERENCE/$file.spr" --db "$file.db"
-        sprouts export --out out.spr --db "$file.db"
-        [ $((10 * $(grep -cxFf "$REFERENCE/$file.spr" out.spr))) -gt $((9 * $(wc -l <out.spr))) ]
-    done
+@test "a file that Windows saved imports like the original" {
+    small_spr small.spr
+    sed 's/$/\r/' small.spr | iconv -t UTF-16 >windows.spr
+    sprouts import windows.spr
+    assert_equal "$(exported sprouts.db | sort)" "$(sort small.spr)"
+}
+
+@test "a name that ends in .zst is compressed" {
+    sprouts solve 6 --quiet
+    sprouts export --out out.spr.zst
+    assert_equal "$(od -An -N4 -tx1 out.spr.zst)" ' 28 b5 2f fd'
+    sprouts import out.spr.zst --db again.db
+    assert_equal "$(exported again.db)" "$(exported sprouts.db)"
+    head -c -5 out.spr.zst >cut.spr.zst
+    run sprouts import cut.spr.zst --db cut.db
+    [ "$status" -ge 2 ]
+    [ ! -e cut.db ]
+}
+
+@test "an export numbers all letters of a kind once they run out, as each peer does" {
+    local k chain='1n(1)' nest=
+    for k in $(seq 26); do chain+="|1n($k)n($((k + 1)))"; done
+    for k in $(seq 13); do nest="m($k)1$nest""1m($k)"; done
+    spr large.spr "$chain|1n(27) 1" "2$nest.A|1A 2"
+    sprouts import large.spr
+    exported sprouts.db >glop.spr
+    sprouts export --out spots.spr --trust-imports --peer spots
+    assert_equal "$(sed -n 's/ 1$//p' glop.spr | tr -d '0-9|.' | sed 's/Z()//g')" ''
+    assert_equal "$(sed -n 's/ 2$//p' glop.spr | tr -d '0-9|.' | sed 's/m()//g')" AA
+    assert_equal "$(grep -o 'Z(27)' glop.spr | wc -l)" 2
+    assert_equal "$(tr Z n <glop.spr)" "$(cat spots.spr)"
+    expect 0 sprouts import glop.spr spots.spr --json
+    assert_json '[.added, .known]' '[0,4]'
 }
 
 @test "a file as people save it reads like a clean one" {
@@ -57,8 +87,8 @@ load store
         $'[Positions+Nimber]\r\n0.0.21 3' >messy.spr
     sprouts import clean.spr --db clean.db
     sprouts import messy.spr --db messy.db
-    assert_equal "$(sprouts export --out - --db messy.db)" "$(sprouts export --out - --db clean.db)"
-    assert_facts messy.db 3
+    assert_equal "$(exported messy.db)" "$(exported clean.db)"
+    assert_records messy.db 0 3
 }
 
 @test "every bad line is reported by number, and no database is created" {
@@ -109,42 +139,40 @@ load store
     cp sprouts.db/data.mdb before
     spr false.spr '0*6 0' '0*3 0'
     expect 2 sprouts import false.spr
-    assert_contains "$stderr" 'false.spr:3 says that 0*3 has nimber 0, but the database says nimber not 0'
-    sprouts import false.spr --db false.db
-    expect 2 sprouts merge false.db
-    assert_contains "$stderr" 'false.db says that 0*3 has nimber 0'
+    assert_contains "$stderr" 'false.spr:3 says that 0*3 has nimber 0, but an earlier import says nimber not 0'
     cmp before sprouts.db/data.mdb
+    sprouts solve 3 --quiet --db proved.db
+    expect 2 sprouts import false.spr --db proved.db
+    assert_contains "$stderr" 'false.spr:3 says that 0*3 has nimber 0, but the database says nimber'
 }
 
-@test "a database with results of its own is copied before an import changes it" {
+@test "a database that has facts is copied before an import changes it" {
     sprouts solve 4 --quiet
     local facts
     facts=$(sprouts status --json | jq .facts)
     large_spr large.spr 10
     expect 0 sprouts import large.spr
     assert_contains "$output" sprouts.db.before-import-1
-    assert_facts sprouts.db.before-import-1 "$facts"
-    assert_json .imported 0
-    assert_facts sprouts.db $((facts + 10))
-    assert_json .imported 10
+    assert_records sprouts.db.before-import-1 "$facts" 0
+    assert_records sprouts.db "$facts" 10
 
     sprouts import large.spr
     [ ! -e sprouts.db.before-import-2 ]
     large_spr larger.spr 11
     sprouts import larger.spr
-    assert_facts sprouts.db.before-import-2 $((facts + 10))
+    assert_records sprouts.db.before-import-2 "$facts" 10
 }
 
 @test "an export has the peers' form, and imports to the same facts" {
     small_spr small.spr
     sprouts import small.spr
-    expect 0 sprouts export --out out.spr --json
+    expect 0 sprouts export --out out.spr --json --trust-imports
     assert_json .lands 5
     assert_equal "$(head -1 out.spr)" '[Positions+Nimber]'
     grep -qx '22 1' out.spr
     assert_equal "$(wc -l <out.spr)" 6
     sprouts import out.spr --db again.db
-    sprouts export --out - --db again.db | cmp - out.spr
+    exported again.db | cmp - out.spr
 }
 
 @test "an export that fails says why, and keeps the old file" {
@@ -156,25 +184,29 @@ load store
     expect 3 sprouts export --out /dev/full
     assert_contains "$stderr" 'No space left'
     expect 2 sprouts export --out sprouts.db/data.mdb
-    assert_facts sprouts.db 6
+    assert_records sprouts.db 0 6
     expect 2 sprouts export
     expect 2 sprouts export --out out.spr --rules misere
 }
 
-@test "merge unites jobs and rule sets, and keeps the mark of imports" {
+@test "merge unites jobs and rule sets, and its counts add up" {
     sprouts solve 5 --quiet --db a.db
     sprouts solve 2 --quiet --db b.db --rules black-white
     large_spr large.spr 10
     sprouts import large.spr --db c.db
     expect 0 sprouts merge a.db b.db c.db --db a.db
     assert_contains "$output" a.db.before-merge-1
-    expect 0 sprouts query 5 '0*20.A|0*20.1A' --db a.db --json
+    expect 0 sprouts query 5 '0*20.A|0*20.1A' --db a.db --json --trust-imports
     assert_json .outcome 'win win'
     expect 0 sprouts query 2 --db a.db --rules black-white
     expect 0 sprouts merge b.db c.db --db a.db --json
     assert_json '[.added, .snapshot]' '[0,null]'
     expect 0 sprouts status --check --json --db a.db
     assert_json .imported 10
+    local records
+    records=$(jq '.facts + .imported' <<<"$output")
+    expect 0 sprouts merge a.db a.db c.db --json
+    assert_json '[.read, .added, .claims, .known]' "[$((2 * records + 10)),$records,10,$((records + 10))]"
 }
 
 @test "merge changes nothing if a database is missing or damaged" {

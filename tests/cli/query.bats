@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# query, and moves: answers from a database, and with --solve.
+# query: answers from a database and the book.
 
 load helpers
 
@@ -40,40 +40,12 @@ load helpers
     SPROUTS_DB=one expect 3 sprouts query 3 --db other
 }
 
-@test "moves lists each distinct result without a database, and creates none" {
-    expect 0 sprouts moves 3 --json
-    wanted=$(sprouts show --json 0.1a1a '0*2.AB|AB' '0.AB|0.AB' | jq -r .position | sort)
-    assert_equal "$(jq -r .position <<<"$output" | sort)" "$wanted"
-    assert_json '[.outcome, .nimber, .winning]' \
-        '["unknown",null,null] ["unknown",null,null] ["unknown",null,null]'
-    [ ! -e sprouts.db ]
-    expect 0 sprouts moves '!'
-    assert_equal "$output" "!: the player to move loses; no move is left"
-    expect 2 sprouts moves 3-4
-    assert_contains "$stderr" "one target"
-}
-
-@test "moves --solve puts the winning moves first, agrees with solve, and stores the answers" {
-    expect 0 sprouts moves 5 --solve --nimber --json
-    solved=$output
-    assert_equal "$(jq -r .winning <<<"$solved" | uniq | xargs)" "true false"
-    expect 0 sprouts solve --db fresh --nimber --json --file <(jq -r .position <<<"$solved")
-    assert_json '[.position, .outcome, .nimber]' \
-        "$(jq -c '[.position, .outcome, .nimber]' <<<"$solved" | paste -sd ' ')"
-    expect 0 sprouts moves 5 --json
-    assert_equal "$output" "$solved"
-    expect 0 sprouts moves 5 --solve --nimber --json --db parallel --jobs 2
-    assert_equal "$output" "$solved"
-}
-
-@test "every move from a stored loss loses" {
-    sprouts solve 7 --quiet
-    expect 0 sprouts moves 7 --json
-    assert_json .outcome "win win win win win"
-}
-
-@test "a stopped moves --solve still lists every move" {
-    expect 75 sprouts moves 63 --solve --time-limit 0.2 --json
-    assert_equal "${#lines[@]}" 33
-    assert_contains "$stderr" "the same command resumes"
+@test "query gives the nimbers that are excluded, also of a sum" {
+    sprouts solve 22. --nimber --quiet
+    sprouts solve 17 --quiet
+    expect 1 sprouts query 17 '0*17+22' '0*17+*2' '0*17+0*40' 22. --nimber --json
+    assert_json .excluded '[0] [1] [2] [] []'
+    expect 1 sprouts query 17 '0*17+22' --nimber
+    assert_contains "${lines[0]}" '17 spots: the first player wins (nimber unknown); nimber not 0'
+    assert_equal "${lines[1]}" '0*17+22: unknown; nimber not 1'
 }

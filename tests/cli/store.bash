@@ -21,8 +21,14 @@ large_spr() {
     }' >"$1"
 }
 
-# assert_facts DB COUNT: the database is sound and has so many facts.
-assert_facts() {
+# assert_records DB FACTS CLAIMS: the database is sound and has so many.
+assert_records() {
     expect 0 sprouts status --check --json --db "$1"
-    assert_json .facts "$2"
+    assert_json '[.facts, .imported]' "[$2,$3]"
+}
+
+# format_1 SAMPLE: makes sprouts.db of a sample in tests/data.
+format_1() {
+    mkdir sprouts.db
+    gzip -dc "$ROOT/tests/data/$1.mdb.gz" >sprouts.db/data.mdb
 }

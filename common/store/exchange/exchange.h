@@ -3,19 +3,11 @@
 #ifndef SPROUTS_STORE_EXCHANGE_EXCHANGE_H
 #define SPROUTS_STORE_EXCHANGE_EXCHANGE_H
 
-#include <limits.h>
 #include <stdio.h>
 
 #include "base/lines.h"
-#include "store/store.h"
-
-typedef struct {
-    uint64_t read;           /* lines with a land, or records */
-    uint64_t distinct;       /* the records that they make */
-    uint64_t added;          /* those of them that told the database something new */
-    char snapshot[PATH_MAX]; /* the database as it was before, or empty if none was needed */
-    char warning[512];       /* store_warning(), or empty */
-} ExchangeReport;
+#include "store/exchange/bulk_load.h"
+#include "store/exchange/glop_format.h"
 
 typedef struct {
     void (*bad_line)(void *context, const Error *error); /* gets the first few */
@@ -23,8 +15,8 @@ typedef struct {
     void *context;
 } ImportWatcher;
 
-/* Adds the facts of normal play in .spr files, where "-" is standard input, to the database at
- * `path`. They are taken on trust. */
+/* Adds the lines of .spr files, where "-" is standard input, to the database at `path`, as claims
+ * of normal play. */
 bool exchange_import(const char *path, const char *const *files, size_t count,
                      const ImportWatcher *watcher, ExchangeReport *report, Error *error);
 
@@ -33,18 +25,19 @@ bool exchange_import(const char *path, const char *const *files, size_t count,
 bool exchange_parse_line(const Line *line, Position *position, uint8_t *nimber, Error *error);
 
 /* Writes the exact nimbers of normal play as a .spr file, and counts them. */
-bool exchange_export(Store *store, FILE *stream, uint64_t *lines, Error *error);
+bool exchange_export(Store *store, Peer peer, FILE *stream, uint64_t *lines, Error *error);
 
-/* Adds the facts of other databases, live or not, to the one at `path`. */
+/* Adds the facts and the claims of other databases, live or not, to the one at `path`. */
 bool exchange_merge(const char *path, const char *const *sources, size_t count,
                     ExchangeReport *report, Error *error);
 
 typedef struct {
-    uint64_t saved;
-    int64_t lost; /* by the latest sound manifest; -1 if none is recent enough to tell */
+    uint64_t saved;  /* facts and claims */
+    uint64_t claims; /* how many of those are claims */
+    int64_t lost;    /* -1 if nothing tells */
 } RepairReport;
 
-/* Makes a new database at `out` of every sound fact in the one at `path`. */
+/* Makes a new database at `out` of every sound fact and claim in the one at `path`. */
 bool exchange_repair(const char *path, const char *out, RepairReport *report, Error *error);
 
 #endif

@@ -2,6 +2,7 @@
  * upper-case ones alike, and only then by name. */
 #include "store/exchange/glop_format.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "game/position/links.h"
@@ -167,11 +168,30 @@ static void unspell(const Symbol *text, size_t size, Land *land) {
     }
 }
 
-void glop_format_arrange(Land *land) {
-    for (int round = 0; round < ROUNDS; round++) {
-        Symbol text[SYMBOLS_MAX];
-        size_t size = spell(land, text);
-        sort_regions(text, size);
-        unspell(text, size, land);
+/* If the letters of a kind run out, the peers number all of that kind. */
+static void renumber(const char *from, Peer peer, char *out) {
+    bool lower = strchr(from, 'm');
+    bool upper = strchr(from, 'n');
+    char pivot = peer == PEER_GLOP ? 'Z' : 'n';
+    for (; *from; from++) {
+        if (lower && *from >= 'a' && *from < 'm')
+            out += sprintf(out, "m(%d)", *from - 'a' + 1);
+        else if (upper && *from >= 'A' && *from < 'Z')
+            out += sprintf(out, "%c(%d)", pivot, *from - 'A' + 1);
+        else
+            *out++ = *from == 'n' ? pivot : *from;
     }
+    *out = '\0';
+}
+
+void glop_format_write(Land *land, Peer peer, char text[NOTATION_LAND_SIZE]) {
+    for (int round = 0; round < ROUNDS; round++) {
+        Symbol symbols[SYMBOLS_MAX];
+        size_t size = spell(land, symbols);
+        sort_regions(symbols, size);
+        unspell(symbols, size, land);
+    }
+    char mixed[NOTATION_LAND_SIZE];
+    notation_write_land(land, mixed);
+    renumber(mixed, peer, text);
 }

@@ -9,17 +9,19 @@
 #include "base/words.h"
 #include "game/movegen/moves.h"
 #include "game/position/notation.h"
-#include "store/exchange/bulk_load.h"
-#include "store/exchange/glop_format.h"
+#include "store/exchange/exchange.h"
+#include "store/format/batch.h"
+#include "store/lmdb/db_dir.h"
 
 static const char HEADER[] = "[Positions+Nimber]";
 
-enum { BAD_LINES_SHOWN = 20, PROGRESS_LINES = 1 << 16, MOVER_BYTES = 8 << 20 };
+enum { BAD_LINES_SHOWN = 20, PROGRESS_LINES = 1 << 16, MOVEGEN_BYTES = 8 << 20 };
 
 typedef struct {
     BulkLoad *load;
     const ImportWatcher *watcher;
-    uint64_t read, bad;
+    uint64_t read, bad, derived;
+    uint64_t empty; /* lines whose land has no move */
     Batch openings; /* the lands one move from a start, each with that start's key; sorted */
     Key start;
 } Import;
@@ -36,7 +38,7 @@ static bool note_opening(void *context, const Move *move, const Key *lands, size
 }
 
 static void list_openings(Import *import) {
-    Movegen *movegen = movegen_create(RULES_NORMAL, MOVER_BYTES);
+    Movegen *movegen = movegen_create(RULES_NORMAL, MOVEGEN_BYTES);
     for (unsigned spots = 1; spots <= SPOTS_MAX; spots++) {
         Position start = position_start(spots);
         import->start = start.lands[0];
@@ -47,19 +49,17 @@ static void list_openings(Import *import) {
     batch_sort(&import->openings);
 }
 
-static bool add_fact(Import *import, Key land, Fact fact, Origin origin, Error *error) {
-    uint8_t room[FACT_PAYLOAD_MAX];
-    Entry entry = {section_of_facts(RULES_NORMAL), land, entry_pack_fact(fact, room)};
-    return bulk_load_add(import->load, &entry, origin, error);
-}
-
 static bool add_land(Import *import, Key land, uint8_t nimber, Origin origin, Error *error) {
     Entry opening = {SECTION_FACTS, land, {0}};
-    if (!nimber && batch_find(&import->openings, &opening) &&
-        !add_fact(import, (Key){opening.payload.bytes, opening.payload.size}, (Fact){.excluded = 1},
-                  origin, error))
-        return false;
-    return add_fact(import, land, (Fact){.exact = true, .nimber = nimber}, origin, error);
+    if (!nimber && batch_find(&import->openings, &opening)) {
+        Key start = {opening.payload.bytes, opening.payload.size};
+        import->derived++;
+        if (!bulk_load_add(import->load, SECTION_CLAIMS, start, (Fact){.excluded = 1}, origin,
+                           error))
+            return false;
+    }
+    Fact claim = {.exact = true, .nimber = nimber};
+    return bulk_load_add(import->load, SECTION_CLAIMS, land, claim, origin, error);
 }
 
 /* ---- Reading ---- */
@@ -100,7 +100,9 @@ static bool read_line(Import *import, Lines *lines, const Line *line, const char
         lines_locate(lines, error);
         if (import->bad++ < BAD_LINES_SHOWN)
             import->watcher->bad_line(import->watcher->context, error);
-    } else if (position.count && !import->bad) {
+    } else if (!position.count) {
+        import->empty++;
+    } else if (!import->bad) {
         going = add_land(import, position.lands[0], nimber, (Origin){name, line->number}, error);
     }
     position_free(&position);
@@ -154,14 +156,16 @@ static bool read_files(Import *import, const char *const *files, size_t count, E
 bool exchange_import(const char *path, const char *const *files, size_t count,
                      const ImportWatcher *watcher, ExchangeReport *report, Error *error) {
     *report = (ExchangeReport){0};
-    Import import = {.load = bulk_load_create(path, error), .watcher = watcher};
+    Import import = {.load = bulk_load_create(path, FALSE_CLAIM_REFUSED, error),
+                     .watcher = watcher};
     if (!import.load)
         return false;
     list_openings(&import);
     bool done = read_files(&import, files, count, error) &&
-                bulk_load_finish(import.load, (Provenance){.imported = UINT64_MAX}, "import",
-                                 report, error);
-    report->read = import.read;
+                bulk_load_finish(import.load, "import", report, error);
+    report->read = report->read + import.empty - import.derived;
+    report->known += import.empty;
+    report->derived = import.derived;
     batch_free(&import.openings);
     bulk_load_destroy(import.load);
     return done;
@@ -170,6 +174,7 @@ bool exchange_import(const char *path, const char *const *files, size_t count,
 /* ---- Writing ---- */
 
 typedef struct {
+    Peer peer;
     FILE *stream;
     uint64_t lines;
 } Export;
@@ -181,16 +186,15 @@ static bool write_line(void *context, Key key, Fact fact, Error *error) {
     Land land;
     if (!key_to_land(key, &land))
         return error_set(error, STATUS_FAILURE, "the database holds a key that is no land");
-    glop_format_arrange(&land);
     char text[NOTATION_LAND_SIZE];
-    notation_write_land(&land, text);
+    glop_format_write(&land, export->peer, text);
     export->lines++;
     return fprintf(export->stream, "%s %u\n", text, fact.nimber) > 0 ||
            db_dir_failure(error, "write the export", errno);
 }
 
-bool exchange_export(Store *store, FILE *stream, uint64_t *lines, Error *error) {
-    Export export = {stream, 0};
+bool exchange_export(Store *store, Peer peer, FILE *stream, uint64_t *lines, Error *error) {
+    Export export = {peer, stream, 0};
     (void)fprintf(stream, "%s\n", HEADER);
     bool done = store_each(store, RULES_NORMAL, write_line, &export, error);
     *lines = export.lines;

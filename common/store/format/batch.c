@@ -1,5 +1,6 @@
 #include "store/format/batch.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 void batch_add(Batch *batch, const Entry *entry) {
@@ -14,6 +15,14 @@ void batch_add(Batch *batch, const Entry *entry) {
     buffer_add(&batch->entries, &head, sizeof head);
     buffer_add(&batch->entries, entry->key.bytes, entry->key.size);
     buffer_add(&batch->entries, entry->payload.bytes, entry->payload.size);
+}
+
+void batch_add_fact(Batch *batch, Section section, Key key, Fact fact) {
+    assert(key.size && key.size <= KEY_SIZE_MAX);
+    uint8_t room[FACT_PAYLOAD_MAX];
+    Entry entry = entry_of_fact(section, key, fact, room);
+    if (!fact_is_empty(fact))
+        batch_add(batch, &entry);
 }
 
 size_t batch_unflatten(Bytes bytes, Entry *entry) {

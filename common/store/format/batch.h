@@ -24,6 +24,9 @@ typedef struct {
 /* Adds a copy. */
 void batch_add(Batch *batch, const Entry *entry);
 
+/* Adds a fact or a claim, unless it is empty. */
+void batch_add_fact(Batch *batch, Section section, Key key, Fact fact);
+
 /* Sorts as entry_compare() does; equal entries stay in the order in which they came. */
 void batch_sort(Batch *batch);
 

@@ -14,15 +14,19 @@ void block_add(Buffer *block, const Entry *fact) {
     buffer_add(block, fact->payload.bytes, fact->payload.size);
 }
 
-bool block_next(Bytes *block, Rules rules, Entry *fact) {
+Entry block_item(const uint8_t *item) {
+    Key key = {item + ITEM_HEAD, item[0] | (size_t)item[1] << 8};
+    return (Entry){.key = key, .payload = {key.bytes + key.size, item[2]}};
+}
+
+bool block_next(Bytes *block, const Manifest *manifest, Rules rules, Entry *fact) {
     if (block->size < ITEM_HEAD)
         return false;
-    const uint8_t *item = block->bytes;
-    Key key = {item + ITEM_HEAD, item[0] | (size_t)item[1] << 8};
-    *fact = (Entry){section_of_facts(rules), key, {key.bytes + key.size, item[2]}};
+    *fact = block_item(block->bytes);
     size_t size = block_item_size(fact);
     if (size > block->size)
         return false;
-    *block = (Bytes){item + size, block->size - size};
+    fact->section = manifest_classify(manifest, rules, fact);
+    *block = (Bytes){block->bytes + size, block->size - size};
     return true;
 }

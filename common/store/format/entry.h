@@ -2,20 +2,19 @@
 #ifndef SPROUTS_STORE_FORMAT_ENTRY_H
 #define SPROUTS_STORE_FORMAT_ENTRY_H
 
-#include "store/store.h"
+#include "store/types.h"
 
-/* Each section is a named database of LMDB. The numbers seed the checksums, so they never change.
- */
+/* What an entry is. The manifest says in which of LMDB's tables each section lies. */
 typedef enum {
-    SECTION_FIRST = 0, /* the first four are part of the format, and always empty */
-    SECTION_FACTS = 4, /* + Rules */
-    SECTION_COSTLY = 8,
-    SECTION_FRONTIERS = 9,
-    SECTION_MANIFEST = 10,
+    SECTION_FACTS,                /* + Rules */
+    SECTION_CLAIMS = RULES_COUNT, /* of normal play; a settled one has an empty payload */
+    SECTION_COST_INDEX,
+    SECTION_RESUME, /* frontiers, histories, the journal and the write-ahead log */
+    SECTION_MANIFEST,
     SECTION_COUNT
 } Section;
 
-_Static_assert(RULES_COUNT == 4, "another rule set needs another format");
+_Static_assert(RULES_COUNT == 4 && RULES_NORMAL == 0, "another rule set needs another format");
 
 typedef struct {
     Section section;
@@ -27,34 +26,34 @@ typedef struct {
 typedef bool EntryVisitor(void *context, const Entry *entry, Error *error);
 
 static inline Section section_of_facts(Rules rules) {
-    return (Section)(SECTION_FACTS + (unsigned)rules);
+    return (Section)rules;
 }
 
-static inline bool section_has_facts(Section section) {
-    return section >= SECTION_FACTS && section < SECTION_COSTLY;
-}
-
-/* The rule set of a section of facts. */
+/* The rule set of a section of facts or claims. */
 static inline Rules section_rules(Section section) {
-    return (Rules)((unsigned)section % RULES_COUNT);
+    return section == SECTION_CLAIMS ? RULES_NORMAL : (Rules)section;
 }
 
-const char *section_name(Section section);
+/* The payload of a fact or a claim:
+ *
+ *   | exact:1 proved:1 cost:6 | nimber, or `excluded` in 1-4 bytes, lowest first |
+ *
+ * `proved` lets a salvaged record show that it is no claim. Format 1 never set it. */
+enum { FACT_PAYLOAD_MAX = 5, FACT_COST_MAX = 63 };
 
-/* A fact's payload:  | exact:1 cost:7 | nimber, or `excluded` in 1-4 bytes, lowest first | */
-enum { FACT_PAYLOAD_MAX = 5 };
-Bytes entry_pack_fact(Fact fact, uint8_t room[FACT_PAYLOAD_MAX]);
-Fact entry_unpack_fact(Bytes payload);
+/* An entry whose payload lies in `room`. */
+Entry entry_of_fact(Section section, Key key, Fact fact, uint8_t room[FACT_PAYLOAD_MAX]);
+
+/* An empty payload gives the empty fact. */
+Fact entry_fact(const Entry *entry);
+bool entry_is_marked_proved(const Entry *entry);
 
 /* Orders by section, then by key. */
 int entry_compare(const Entry *a, const Entry *b);
 
-/* Merges the payload of a fact into `known`, as fact_merge() does. */
-FactMerge entry_merge(Buffer *known, const Entry *news);
-
-/* Describes a contradiction between `entry`, which is from `source`, and another payload for its
+/* Describes a contradiction between `entry`, which is from `source`, and another fact about its
  * key. Returns false. */
-bool entry_contradiction(const Entry *entry, const char *source, Bytes other,
+bool entry_contradiction(const Entry *entry, const char *source, Fact other,
                          const char *other_source, Error *error);
 
 #endif

@@ -1,7 +1,8 @@
 #include "store/format/manifest.h"
 
-#include <stdio.h>
+#include <sys/random.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 Entry manifest_entry(const Manifest *manifest) {
     static const char KEY[] = "manifest";
@@ -14,16 +15,45 @@ bool manifest_read(Bytes payload, Manifest *manifest, Error *error) {
     *manifest = (Manifest){0};
     memcpy(manifest, payload.bytes,
            payload.size < sizeof *manifest ? payload.size : sizeof *manifest);
-    if (manifest->format != STORE_FORMAT)
+    if (!manifest->format || manifest->format > STORE_FORMAT)
         return error_set(error, STATUS_FAILURE,
-                         "it has format %u, and this program reads format %u; use a newer sprouts",
+                         "it has format %u, and this program reads formats up to %u; it is sound, "
+                         "so use a newer sprouts",
                          manifest->format, STORE_FORMAT);
     if (manifest->key_form != KEY_FORM_VERSION)
         return error_set(error, STATUS_FAILURE,
-                         "its lands are in canonical form %u, and this program's in form %u; "
-                         "export them with the sprouts that wrote them, and import them here",
+                         "its lands are in canonical form %u, and this program's in form %u; it "
+                         "is sound, so keep it and use the sprouts that wrote it, or a newer one",
                          manifest->key_form, KEY_FORM_VERSION);
+    if (manifest->format == 1) {
+        manifest->revision = XXH3_64bits(payload.bytes, payload.size);
+        manifest->cost_index.serial = manifest->counts[TABLE_COST_INDEX];
+    }
     return true;
+}
+
+Table manifest_table(const Manifest *manifest, Section section) {
+    if (section == section_of_facts(RULES_NORMAL))
+        return manifest->mixed_imports ? TABLE_CLAIMS : TABLE_FACTS;
+    if (section == SECTION_CLAIMS)
+        return manifest->mixed_imports ? TABLE_FACTS : TABLE_CLAIMS;
+    return section < SECTION_CLAIMS ? (Table)(TABLE_FACTS + (unsigned)section)
+                                    : (Table)(TABLE_COST_INDEX + (section - SECTION_COST_INDEX));
+}
+
+uint64_t manifest_count(const Manifest *manifest, Section section) {
+    return manifest->counts[manifest_table(manifest, section)] -
+           (section == SECTION_CLAIMS ? manifest->settled_claims : 0);
+}
+
+Section manifest_classify(const Manifest *manifest, Rules rules, const Entry *entry) {
+    bool doubtful = rules == RULES_NORMAL && manifest->mixed_imports;
+    return doubtful && !entry_is_marked_proved(entry) ? SECTION_CLAIMS : section_of_facts(rules);
+}
+
+void manifest_renew_revision(Manifest *manifest) {
+    manifest->revision++; /* if the system has no random numbers yet */
+    (void)!getrandom(&manifest->revision, sizeof manifest->revision, GRND_NONBLOCK);
 }
 
 void manifest_set_job(Manifest *manifest, const StoreJob *job) {
@@ -42,9 +72,8 @@ void manifest_set_job(Manifest *manifest, const StoreJob *job) {
 StoreSummary manifest_summary(const Manifest *manifest) {
     StoreSummary summary = {
         .format = manifest->format,
-        .key_form = manifest->key_form,
-        .imported = manifest->imported,
-        .own_results = manifest->own_results,
+        .imported = manifest_count(manifest, SECTION_CLAIMS),
+        .revision = manifest->revision,
         .committed = manifest->committed,
         .job = {.state = (JobState)manifest->job.state,
                 .rules = (Rules)manifest->job.rules,
@@ -57,7 +86,7 @@ StoreSummary manifest_summary(const Manifest *manifest) {
     memcpy(summary.job.step, manifest->job.step, sizeof summary.job.step - 1);
     memcpy(summary.job.host, manifest->job.host, sizeof summary.job.host - 1);
     for (Rules rules = RULES_NORMAL; rules < RULES_COUNT; rules++) {
-        summary.facts[rules] = manifest->counts[section_of_facts(rules)];
+        summary.facts[rules] = manifest_count(manifest, section_of_facts(rules));
         summary.all_facts += summary.facts[rules];
     }
     return summary;

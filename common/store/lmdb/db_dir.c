@@ -3,14 +3,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <time.h>
 #include <unistd.h>
-
-#include "store/store.h"
 
 enum { LOCK_TRIES = 100, LOCK_PAUSE_NS = 40 * 1000 * 1000 };
 enum { READERS_BYTES = 32768 }; /* 510 readers at a time */
@@ -34,11 +34,43 @@ bool db_dir_failure(Error *error, const char *action, int code) {
     return error_set(error, STATUS_FAILURE, "cannot %s: %s", action, strerror(code));
 }
 
+bool db_dir_data_lost(const char *state, Error *error) {
+    error_set(error, STATUS_FAILURE,
+              "damaged: " DB_DIR_DATA " is %s; restore a snapshot, or remove the directory to "
+              "start anew",
+              state);
+    error->damaged = true;
+    return false;
+}
+
+bool db_dir_in_use(unsigned pid, const char *host, Error *error) {
+    return error_set(error, STATUS_FAILURE,
+                     "it is in use by another writer, process %u on %s; wait for that to end, or "
+                     "use another directory and merge them later",
+                     pid, host);
+}
+
 /* LMDB's table of readers is made after the data file, so alone it shows that the data is lost. */
-bool store_exists(const char *path) {
+bool db_dir_exists(const char *folder) {
     struct stat status;
-    return *path && (lstat(db_dir_file(path, DB_DIR_DATA).text, &status) == 0 ||
-                     lstat(db_dir_file(path, DB_DIR_READERS).text, &status) == 0);
+    return *folder && (lstat(db_dir_file(folder, DB_DIR_DATA).text, &status) == 0 ||
+                       lstat(db_dir_file(folder, DB_DIR_READERS).text, &status) == 0);
+}
+
+/* NFS answers stat() from a cache, but asks the server for open(). */
+bool db_dir_is_file(int file, const char *path) {
+    struct stat held;
+    struct stat named;
+    int other = open(path, O_RDONLY | O_CLOEXEC);
+    bool same = other >= 0 && fstat(file, &held) == 0 && fstat(other, &named) == 0 &&
+                held.st_dev == named.st_dev && held.st_ino == named.st_ino;
+    if (other >= 0)
+        (void)close(other);
+    return same;
+}
+
+static bool means_no_locks(int code) {
+    return code == ENOLCK || code == ENOSYS || code == EOPNOTSUPP || code == EINVAL;
 }
 
 /* Locks of the open file, unlike those of the process, survive another descriptor's close(). */
@@ -60,12 +92,16 @@ static bool read_writer(int file, char text[OWNER_TEXT_SIZE]) {
     return true;
 }
 
-static bool sign(int file, Error *error) {
+static size_t signature(char text[OWNER_TEXT_SIZE]) {
     char host[HOST_NAME_MAX + 1] = "";
     (void)gethostname(host, sizeof host - 1);
+    return (size_t)snprintf(text, OWNER_TEXT_SIZE, "%d on %s\n", getpid(), host);
+}
+
+static bool sign(int file, Error *error) {
     char text[OWNER_TEXT_SIZE];
-    int size = snprintf(text, sizeof text, "%d on %s\n", getpid(), host);
-    if (pwrite(file, text, (size_t)size, 0) != size || ftruncate(file, size) != 0)
+    size_t size = signature(text);
+    if (pwrite(file, text, size, 0) != (ssize_t)size || ftruncate(file, (off_t)size) != 0)
         return db_dir_failure(error, "write its owner file", errno);
     return true;
 }
@@ -73,18 +109,14 @@ static bool sign(int file, Error *error) {
 static bool refuse_lock(int file, int code, Error *error) {
     char writer[OWNER_TEXT_SIZE];
     if (code != EAGAIN)
-        return error_set(error, STATUS_FAILURE,
-                         "cannot lock it: %s; keep a live database on a local disk",
-                         strerror(code));
+        return db_dir_failure(error, "lock it", code);
     if (!read_writer(file, writer))
         return error_set(error, STATUS_FAILURE, "it is locked by a reader that cannot share it");
-    return error_set(error, STATUS_FAILURE,
-                     "it is in use by another writer, process %s; wait for that to end, or use "
-                     "another --db and merge them later",
-                     writer);
+    const char *host = strrchr(writer, ' ');
+    return db_dir_in_use((unsigned)strtoul(writer, NULL, 10), host ? host + 1 : "?", error);
 }
 
-int db_dir_own(const char *folder, Error *error) {
+static int own(const char *folder, bool needs_lock, Error *error) {
     int file = open(db_dir_file(folder, DB_DIR_OWNER).text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (file < 0) {
         db_dir_failure(error, "write to it", errno);
@@ -95,10 +127,16 @@ int db_dir_own(const char *folder, Error *error) {
         (void)nanosleep(&(struct timespec){.tv_nsec = LOCK_PAUSE_NS}, NULL);
         code = try_lock(file, F_WRLCK);
     }
+    if (!needs_lock && means_no_locks(code))
+        code = 0;
     if (code ? refuse_lock(file, code, error) : sign(file, error))
         return file;
     (void)close(file);
     return -1;
+}
+
+int db_dir_own(const char *folder, Error *error) {
+    return own(folder, true, error);
 }
 
 bool db_dir_exclude_writers(const char *folder, int *lock, Error *error) {
@@ -134,21 +172,43 @@ bool db_dir_prepare_readers(const char *folder, Error *error) {
     return !code || db_dir_failure(error, "write to " DB_DIR_READERS, code);
 }
 
-const char *db_dir_network_name(const char *folder) {
-    static const struct {
-        uint32_t magic;
-        const char *name;
-    } SYSTEMS[] = {{0x6969, "NFS"},        {0x0BD00BD0, "Lustre"}, {0x47504653, "GPFS"},
-                   {0x19830326, "BeeGFS"}, {0x00C36400, "CephFS"}, {0xAAD7AAEA, "PanFS"},
-                   {0xFF534D42, "SMB"},    {0xFE534D42, "SMB"},    {0x5346414F, "AFS"}};
+static bool is_on_network(const char *folder) {
+    static const uint32_t SYSTEMS[] = {
+        0x6969,     /* NFS */
+        0x0BD00BD0, /* Lustre */
+        0x47504653, /* GPFS */
+        0x19830326, /* BeeGFS */
+        0x00C36400, /* CephFS */
+        0xAAD7AAEA, /* PanFS */
+        0xFF534D42, /* CIFS */
+        0xFE534D42, /* SMB2 */
+        0x5346414F, /* AFS */
+        0x6B414653, /* kAFS */
+        0x01161970, /* GFS2 */
+        0x7461636F, /* OCFS2 */
+        0x01021997, /* 9P */
+        0x65735546, /* FUSE, such as GlusterFS and sshfs */
+    };
     struct statfs status;
     if (statfs(folder, &status) != 0)
-        return NULL;
+        return false;
     for (size_t i = 0; i < sizeof SYSTEMS / sizeof *SYSTEMS; i++) {
-        if ((uint32_t)status.f_type == SYSTEMS[i].magic)
-            return SYSTEMS[i].name;
+        if ((uint32_t)status.f_type == SYSTEMS[i])
+            return true;
     }
-    return NULL;
+    return false;
+}
+
+bool db_dir_is_shared(const char *folder) {
+    if (is_on_network(folder) || access(db_dir_file(folder, DB_DIR_LEASE).text, F_OK) == 0)
+        return true;
+    int file = open(db_dir_file(folder, DB_DIR_DATA).text, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+    bool lockless = fcntl(file, F_OFD_GETLK, &lock) != 0 && means_no_locks(errno);
+    (void)close(file);
+    return lockless;
 }
 
 static bool make_folders(Path path, Error *error) {
@@ -163,7 +223,7 @@ static bool make_folders(Path path, Error *error) {
     return mkdir(path.text, 0777) == 0 || db_dir_failure(error, "create it", errno);
 }
 
-static bool sync_path(const char *path, Error *error) {
+bool db_dir_sync(const char *path, Error *error) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return errno == EACCES || db_dir_failure(error, "save it", errno);
@@ -192,31 +252,34 @@ static bool refuse_existing(Error *error) {
 /* A directory that exists may be a mount point or someone's working directory, so it stays, and
  * the data file moves into it. */
 static bool publish_inside(const char *draft, const char *folder, Error *error) {
-    int owner = db_dir_own(folder, error);
+    int owner = own(folder, false, error);
     if (owner < 0)
         return false;
-    bool done = !store_exists(folder) || refuse_existing(error);
+    bool done = !db_dir_exists(folder) || refuse_existing(error);
     if (done && rename(db_dir_file(draft, DB_DIR_DATA).text, db_dir_file(folder, DB_DIR_DATA).text))
         done = db_dir_failure(error, "create it", errno);
-    done = done && sync_path(folder, error) && db_dir_prepare_readers(folder, error);
+    done = done && db_dir_sync(folder, error) && db_dir_prepare_readers(folder, error);
     (void)close(owner);
     return done;
 }
 
 static bool publish_beside(const char *draft, Path folder, Error *error) {
-    if (!db_dir_prepare_readers(draft, error) || !sync_path(draft, error))
+    if (!db_dir_prepare_readers(draft, error) || !db_dir_sync(draft, error))
         return false;
     if (rename(draft, folder.text) != 0)
-        return db_dir_failure(error, "create it", errno);
+        return errno == ENOTEMPTY || errno == EEXIST ? refuse_existing(error)
+                                                     : db_dir_failure(error, "create it", errno);
     (void)unlink(db_dir_file(folder.text, DRAFT_MARK).text);
-    return sync_path(dirname(folder.text), error);
+    return db_dir_sync(dirname(folder.text), error);
 }
 
+/* Where locks do not work, the last to sign a draft has it. */
 static bool is_owner_of(int owner, const char *folder) {
-    struct stat held;
-    struct stat named;
-    return fstat(owner, &held) == 0 && stat(db_dir_file(folder, DB_DIR_OWNER).text, &named) == 0 &&
-           held.st_ino == named.st_ino;
+    char mine[OWNER_TEXT_SIZE];
+    char found[OWNER_TEXT_SIZE];
+    size_t size = signature(mine);
+    return db_dir_is_file(owner, db_dir_file(folder, DB_DIR_OWNER).text) &&
+           pread(owner, found, sizeof found, 0) == (ssize_t)size && memcmp(found, mine, size) == 0;
 }
 
 static bool touch(const char *path) {
@@ -226,16 +289,16 @@ static bool touch(const char *path) {
 
 /* Becomes the owner of an empty draft, and returns the lock or -1. */
 static int begin_draft(Path draft, Error *error) {
-    int owner = make_folders(draft, error) ? db_dir_own(draft.text, error) : -1;
+    int owner = make_folders(draft, error) ? own(draft.text, false, error) : -1;
     if (owner < 0) {
-        if (!db_dir_writer(draft.text) && !store_exists(draft.text))
+        if (!db_dir_writer(draft.text) && !db_dir_exists(draft.text))
             db_dir_remove(draft.text);
         return -1;
     }
     Path mark = db_dir_file(draft.text, DRAFT_MARK);
     if (!is_owner_of(owner, draft.text)) { /* its last owner has finished with it */
         db_dir_failure(error, "create it", EBUSY);
-    } else if (store_exists(draft.text) && access(mark.text, F_OK) != 0) {
+    } else if (db_dir_exists(draft.text) && access(mark.text, F_OK) != 0) {
         error_set(error, STATUS_FAILURE, "the database %s is in the way; rename it", draft.text);
     } else if (!touch(mark.text)) {
         db_dir_failure(error, "create it", errno);
@@ -249,7 +312,7 @@ static int begin_draft(Path draft, Error *error) {
 }
 
 bool db_dir_create(const char *folder, DbDirFiller *fill, void *context, Error *error) {
-    if (store_exists(folder))
+    if (db_dir_exists(folder))
         return refuse_existing(error);
     Path target = join(folder, "", "");
     for (size_t end = strlen(target.text); end > 1 && target.text[end - 1] == '/'; end--)
@@ -263,10 +326,11 @@ bool db_dir_create(const char *folder, DbDirFiller *fill, void *context, Error *
     Path draft = join(target.text, inside ? "/" : "", ".partial");
     int owner = begin_draft(draft, error);
     if (owner < 0)
-        return store_exists(folder) && refuse_existing(error);
-    bool done = (!store_exists(folder) || refuse_existing(error)) &&
+        return db_dir_exists(folder) && refuse_existing(error);
+    bool done = (!db_dir_exists(folder) || refuse_existing(error)) &&
                 fill(context, draft.text, error) &&
-                sync_path(db_dir_file(draft.text, DB_DIR_DATA).text, error) &&
+                db_dir_sync(db_dir_file(draft.text, DB_DIR_DATA).text, error) &&
+                (is_owner_of(owner, draft.text) || db_dir_failure(error, "create it", EBUSY)) &&
                 (inside ? publish_inside(draft.text, folder, error)
                         : publish_beside(draft.text, target, error));
     if (is_owner_of(owner, draft.text))

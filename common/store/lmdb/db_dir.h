@@ -9,6 +9,7 @@
 #define DB_DIR_DATA "data.mdb"
 #define DB_DIR_READERS "lock.mdb"
 #define DB_DIR_OWNER "owner"
+#define DB_DIR_LEASE "lease"
 
 typedef struct {
     char text[PATH_MAX];
@@ -19,6 +20,21 @@ Path db_dir_file(const char *folder, const char *name);
 
 /* Fails with STATUS_FAILURE and "cannot <action>: <cause>" for the error number `code`. */
 bool db_dir_failure(Error *error, const char *action, int code);
+
+/* Reports that the data file is `state`: "missing" or "empty". Returns false. */
+bool db_dir_data_lost(const char *state, Error *error);
+
+/* Reports that another writer has the folder. Returns false. */
+bool db_dir_in_use(unsigned pid, const char *host, Error *error);
+
+/* Whether the folder holds a database, sound or not. */
+bool db_dir_exists(const char *folder);
+
+/* Whether `path` still names the open `file`. */
+bool db_dir_is_file(int file, const char *path);
+
+/* Makes a file or a directory durable. */
+bool db_dir_sync(const char *path, Error *error);
 
 /* Takes the writer's lock, which dies with the process or its descriptor, and returns that
  * descriptor, or -1. Waits a few seconds for a holder to go, then names it. */
@@ -34,8 +50,9 @@ unsigned db_dir_writer(const char *folder);
 /* Gives LMDB's table of readers its disk blocks: a full disk would fault in its map. */
 bool db_dir_prepare_readers(const char *folder, Error *error);
 
-/* "NFS", "Lustre" or the like if the folder is on a network file system, or NULL. */
-const char *db_dir_network_name(const char *folder);
+/* Whether locks and shared maps cannot be relied on in the folder: it is on a network file system,
+ * locks fail there, or a writer that found it so holds its lease. */
+bool db_dir_is_shared(const char *folder);
 
 /* Removes a database's files, and the directory if that empties it. */
 void db_dir_remove(const char *folder);

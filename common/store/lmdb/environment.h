@@ -1,4 +1,5 @@
-/* LMDB's environment: the map of the data file, and guarded transactions on it. */
+/* LMDB's environment: the map of the data file, and guarded transactions on it. All who open one
+ * database in a process share an Environment, from any thread. */
 #ifndef SPROUTS_STORE_LMDB_ENVIRONMENT_H
 #define SPROUTS_STORE_LMDB_ENVIRONMENT_H
 
@@ -6,14 +7,26 @@
 
 typedef struct Environment Environment;
 
+typedef enum {
+    ACCESS_READ,
+    ACCESS_READ_UNLOCKED, /* a file that is only ever replaced whole needs no table of readers */
+    ACCESS_WRITE,         /* takes the folder's lock, or shares this process's */
+} Access;
+
 typedef bool TxnWork(Txn *txn, void *context, Error *error);
 
 /* A DbDirFiller that writes an empty database. */
 bool environment_create(void *unused, const char *folder, Error *error);
 
-/* A writer must hold the folder's lock. Returns NULL on failure. */
-Environment *environment_open(const char *folder, StoreMode mode, Error *error);
-void environment_close(Environment *environment);
+/* Returns NULL on failure. Closing takes the same access, and accepts NULL. */
+Environment *environment_open(const char *folder, Access access, Error *error);
+void environment_close(Environment *environment, Access access);
+
+/* How many of its users write. */
+unsigned environment_writers(const Environment *environment);
+
+/* Whether the data file that is open is still the one in `folder`. */
+bool environment_is_in(const Environment *environment, const char *folder);
 
 /* Runs `work` on the latest commit. */
 bool environment_read(Environment *environment, TxnWork *work, void *context, Error *error);
@@ -27,12 +40,11 @@ bool environment_write(Environment *environment, TxnWork *work, void *context, E
 /* Reads every page and record. */
 bool environment_check(Environment *environment, Error *error);
 
-/* A DbDirFiller that checks the environment given as `context`, and writes a compact copy of it.
- * It may run on a thread beside a writer, whose map cannot grow until it is done. */
+/* A DbDirFiller that writes a compact and checked copy of the environment given as `context`. */
 bool environment_copy(void *context, const char *folder, Error *error);
 
-/* Grows the map well ahead of need, if there is room, so that no commit waits for a copy. */
-void environment_make_room(Environment *environment);
+/* The same into an open, empty file. */
+bool environment_copy_to(Environment *environment, int file, Error *error);
 
 /* The size of the data file. */
 uint64_t environment_bytes(const Environment *environment);

@@ -1,20 +1,29 @@
 #include "store/lmdb/fault_guard.h"
 
+#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/alloc.h"
+
 struct FaultGuard {
     sigjmp_buf escape;
+    Guarded *work;
+    void *context;
 };
 
-static const int FAULTS[] = {SIGBUS, SIGSEGV, SIGFPE, SIGABRT};
+static const int FAULTS[] = {SIGBUS, SIGSEGV};
 enum { FAULT_COUNT = sizeof FAULTS / sizeof *FAULTS };
 
-/* A signal handler takes no context, so these two cannot be passed to it. */
+/* Signal handlers belong to the process and take no context, so this state is global too. */
 static _Thread_local FaultGuard *volatile current;
-static struct sigaction earlier[FAULT_COUNT];
+static struct {
+    pthread_mutex_t lock;
+    unsigned holds;
+    struct sigaction earlier[FAULT_COUNT];
+} handlers = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 void fault_guard_escape(void) {
     if (current)
@@ -26,33 +35,52 @@ static void on_fault(int number, siginfo_t *info, void *unused) {
     fault_guard_escape();
     for (size_t i = 0; i < FAULT_COUNT; i++) {
         if (FAULTS[i] == number)
-            (void)sigaction(number, &earlier[i], NULL);
+            (void)sigaction(number, &handlers.earlier[i], NULL);
     }
     /* A fault of the processor comes again by itself, with its address. */
     if (info->si_code <= 0)
         (void)raise(number);
 }
 
-void fault_guard_install(void) {
+void fault_guard_hold(void) {
     /* SA_NODEFER spares every guard a system call to save the signal mask. */
     struct sigaction ours = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_NODEFER};
-    for (size_t i = 0; i < FAULT_COUNT; i++) {
-        struct sigaction before;
-        if (sigaction(FAULTS[i], &ours, &before) == 0 && before.sa_sigaction != on_fault)
-            earlier[i] = before;
+    (void)pthread_mutex_lock(&handlers.lock);
+    for (size_t i = 0; !handlers.holds && i < FAULT_COUNT; i++)
+        (void)sigaction(FAULTS[i], &ours, &handlers.earlier[i]);
+    handlers.holds++;
+    (void)pthread_mutex_unlock(&handlers.lock);
+}
+
+void fault_guard_release(void) {
+    (void)pthread_mutex_lock(&handlers.lock);
+    handlers.holds--;
+    for (size_t i = 0; !handlers.holds && i < FAULT_COUNT; i++) {
+        struct sigaction replaced;
+        if (sigaction(FAULTS[i], &handlers.earlier[i], &replaced) == 0 &&
+            replaced.sa_sigaction != on_fault) /* the program has installed its own since */
+            (void)sigaction(FAULTS[i], &replaced, NULL);
     }
+    (void)pthread_mutex_unlock(&handlers.lock);
+}
+
+static bool catch_faults(void *context, Error *error) {
+    FaultGuard *guard = context;
+    if (sigsetjmp(guard->escape, 0))
+        return damage_found(error, "a page of its file cannot be read");
+    current = guard;
+    return guard->work(guard->context, error);
 }
 
 bool fault_guard_run(Guarded *work, void *context, Error *error) {
     FaultGuard guard;
+    guard.work = work;
+    guard.context = context;
     FaultGuard *outer = current;
-    if (sigsetjmp(guard.escape, 0)) {
-        current = outer;
-        return damage_found(error, "a page of its file cannot be read");
-    }
-    current = &guard;
-    bool done = work(context, error);
+    fault_guard_hold();
+    bool done = alloc_guard(catch_faults, &guard, error);
     current = outer;
+    fault_guard_release();
     return done;
 }
 
@@ -72,6 +100,8 @@ bool damage_found(Error *error, const char *format, ...) {
     va_start(arguments, format);
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    return error_set(error, STATUS_FAILURE,
-                     "damaged: %s; restore a snapshot, or salvage it with `sprouts repair`", cause);
+    error_set(error, STATUS_FAILURE,
+              "damaged: %s; restore a snapshot, or salvage it with `sprouts repair`", cause);
+    error->damaged = true;
+    return false;
 }

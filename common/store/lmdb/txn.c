@@ -1,12 +1,11 @@
 #include "store/lmdb/txn.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <lmdb.h>
 #include <stdlib.h>
 
 #include "store/lmdb/fault_guard.h"
-#include "store/lmdb/lmdb_fsck.h"
+#include "store/lmdb/pages.h"
 
 /* LMDB keeps each page that a transaction changes in memory, and a put may also split its page and
  * change the branch above. */
@@ -16,11 +15,10 @@ static MDB_val lmdb_value(const uint8_t *bytes, size_t size) {
     return (MDB_val){size, (void *)bytes};
 }
 
-bool txn_succeeded(Txn *txn, int code, Error *error) {
-    if (!code)
-        return true;
-    txn->code = code;
+bool lmdb_succeeded(int code, Error *error) {
     switch (code) {
+    case MDB_SUCCESS:
+        return true;
     case MDB_NOTFOUND:
     case MDB_KEYEXIST:
     case MDB_PAGE_NOTFOUND:
@@ -53,37 +51,47 @@ bool txn_succeeded(Txn *txn, int code, Error *error) {
     }
 }
 
-static bool broken(Section section, Error *error) {
-    return damage_found(error, "a record in %s is changed or missing", section_name(section));
+bool txn_succeeded(Txn *txn, int code, Error *error) {
+    if (code)
+        txn->code = code;
+    return lmdb_succeeded(code, error);
 }
 
-static int open_cursor(Txn *txn, Section section) {
-    /* This reads the section's root, so that a fault there cannot leak a half-made cursor. */
+static bool broken(Table table, Error *error) {
+    return damage_found(error, "a record in %s is changed or missing", table_name(table));
+}
+
+static int open_cursor(Txn *txn, Table table) {
+    /* This reads the table's root, so that a fault there cannot leak a half-made cursor. */
     MDB_stat unused;
-    int code = mdb_stat(txn->transaction, txn->handles[section], &unused);
+    int code = mdb_stat(txn->transaction, txn->handles[table], &unused);
     return code ? code
-                : mdb_cursor_open(txn->transaction, txn->handles[section], &txn->cursors[section]);
+                : mdb_cursor_open(txn->transaction, txn->handles[table], &txn->cursors[table]);
 }
 
-/* Moves the section's cursor. Past either end, the record has an empty key. */
-static bool move(Txn *txn, Section section, MDB_cursor_op where, Sealed *record, Error *error) {
-    int code = txn->cursors[section] ? 0 : open_cursor(txn, section);
+/* Moves the table's cursor. Past either end, the record has an empty key. A writer comes to each
+ * leaf this way before it changes it. */
+static bool move(Txn *txn, Table table, MDB_cursor_op where, StoredRecord *record, Error *error) {
+    int code = txn->cursors[table] ? 0 : open_cursor(txn, table);
     MDB_val key = lmdb_value(record->key.bytes, record->key.size);
     MDB_val value = {0};
     if (!code)
-        code = mdb_cursor_get(txn->cursors[section], &key, &value, where);
-    *record = (Sealed){0};
+        code = mdb_cursor_get(txn->cursors[table], &key, &value, where);
+    *record = (StoredRecord){0};
     if (code)
         return code == MDB_NOTFOUND || txn_succeeded(txn, code, error);
-    *record = (Sealed){{key.mv_data, key.mv_size}, {value.mv_data, value.mv_size}};
-    return (key.mv_size && lmdb_fsck_value_fits(*record, txn->page_size)) || broken(section, error);
+    *record = (StoredRecord){{key.mv_data, key.mv_size}, {value.mv_data, value.mv_size}};
+    return (key.mv_size && pages_value_fits(*record, txn->page_size) &&
+            (!txn->writes || !txn->map.bytes ||
+             pages_may_change(txn->map, txn->page_size, *record, &txn->checked_leaf))) ||
+           broken(table, error);
 }
 
-/* Writes the view's `value`. */
-static bool write_record(Txn *txn, Section section, Key stored, unsigned flags, Error *error) {
+/* Writes `txn->value`. */
+static bool write_record(Txn *txn, Table table, Key stored, unsigned flags, Error *error) {
     MDB_val key = lmdb_value(stored.bytes, stored.size);
     MDB_val value = {.mv_size = txn->value.size};
-    int code = mdb_cursor_put(txn->cursors[section], &key, &value, flags | MDB_RESERVE);
+    int code = mdb_cursor_put(txn->cursors[table], &key, &value, flags | MDB_RESERVE);
     if (!txn_succeeded(txn, code, error))
         return false;
     memcpy(value.mv_data, txn->value.bytes, txn->value.size);
@@ -94,93 +102,116 @@ static bool write_record(Txn *txn, Section section, Key stored, unsigned flags, 
 }
 
 bool txn_load_manifest(Txn *txn, Error *error) {
-    Sealed record = {0};
+    StoredRecord record = {0};
     Entry entry;
-    if (!move(txn, SECTION_MANIFEST, MDB_FIRST, &record, error))
+    if (!move(txn, TABLE_MANIFEST, MDB_FIRST, &record, error))
         return false;
-    if (!record_codec_open(SECTION_MANIFEST, record, &entry))
-        return broken(SECTION_MANIFEST, error);
-    txn->manifest_key = (void *)record.key.bytes;
+    if (!record_codec_open(TABLE_MANIFEST, record, &entry))
+        return broken(TABLE_MANIFEST, error);
+    txn->map.bytes = pages_map_start(record.key.bytes, txn->page_size);
     return manifest_read(entry.payload, &txn->manifest, error);
 }
 
 bool txn_save_manifest(Txn *txn, Error *error) {
     Entry entry = manifest_entry(&txn->manifest);
-    Sealed record = {0};
-    record_codec_value(&entry, entry.key, LINK_FIRST, &txn->value);
-    return move(txn, SECTION_MANIFEST, MDB_FIRST, &record, error) &&
-           write_record(txn, SECTION_MANIFEST, entry.key, 0, error);
+    StoredRecord record = {0};
+    record_codec_value(TABLE_MANIFEST, &entry, entry.key, LINK_FIRST, &txn->value);
+    return move(txn, TABLE_MANIFEST, MDB_FIRST, &record, error) &&
+           write_record(txn, TABLE_MANIFEST, entry.key, 0, error);
 }
 
 void txn_release(Txn *txn) {
-    for (Section section = SECTION_FIRST; section < SECTION_COUNT; section++) {
-        if (txn->cursors[section])
-            mdb_cursor_close(txn->cursors[section]);
-        txn->cursors[section] = NULL;
+    for (Table table = TABLE_CLAIMS; table < TABLE_COUNT; table++) {
+        if (txn->cursors[table])
+            mdb_cursor_close(txn->cursors[table]);
+        txn->cursors[table] = NULL;
     }
     free(txn->value.bytes);
     txn->value = (Buffer){0};
 }
 
 /* Whether the record before the place is the one that the record after it links to. */
-static bool check_gap(Txn *txn, Section section, const Place *place, Error *error) {
-    Sealed before = {0};
-    if (!move(txn, section, place->next.key.size ? MDB_PREV : MDB_LAST, &before, error))
+static bool check_gap(Txn *txn, Table table, const Place *place, Error *error) {
+    StoredRecord before = {0};
+    if (!move(txn, table, place->next.key.size ? MDB_PREV : MDB_LAST, &before, error))
         return false;
     Entry entry;
-    bool linked = before.key.size ? record_codec_open(section, before, &entry) &&
+    bool linked = before.key.size ? record_codec_open(table, before, &entry) &&
                                         key_compare(before.key, place->stored) < 0 &&
                                         record_codec_link_to(before.key) == place->link
                                   : place->link == LINK_FIRST;
-    return linked || broken(section, error);
+    return linked || broken(table, error);
 }
 
 bool txn_find(Txn *txn, Section section, Key key, Place *place, Error *error) {
+    Table table = manifest_table(&txn->manifest, section);
     place->found = false;
     place->entry = (Entry){.section = section, .key = key};
     place->stored = record_codec_key(key, place->room);
-    place->link = txn->manifest.last_links[section];
-    place->next = (Sealed){.key = place->stored};
-    if (!move(txn, section, MDB_SET_RANGE, &place->next, error))
+    place->link = txn->manifest.last_links[table];
+    place->next = (StoredRecord){.key = place->stored};
+    if (!move(txn, table, MDB_SET_RANGE, &place->next, error))
         return false;
     if (!place->next.key.size)
-        return check_gap(txn, section, place, error);
+        return check_gap(txn, table, place, error);
 
     Entry entry;
-    if (!record_codec_open(section, place->next, &entry))
-        return broken(section, error);
+    if (!record_codec_open(table, place->next, &entry))
+        return broken(table, error);
     place->link = record_codec_link(place->next.value);
     int order = key_compare(place->stored, place->next.key);
     if (order < 0)
-        return check_gap(txn, section, place, error);
+        return check_gap(txn, table, place, error);
     if (order > 0 || !key_equal(entry.key, key))
-        return broken(section, error);
+        return broken(table, error);
     place->found = true;
     place->entry.payload = entry.payload;
     return true;
 }
 
-bool txn_put(Txn *txn, Place *place, Bytes payload, Error *error) {
-    Section section = place->entry.section;
-    unsigned flags = 0;
-    if (!place->found) {
-        Link link = record_codec_link_to(place->stored);
-        txn->manifest.counts[section]++;
-        if (place->next.key.size) {
-            uint8_t next[SEAL_KEY_MAX];
-            memcpy(next, place->next.key.bytes, place->next.key.size);
-            buffer_set(&txn->value, place->next.value.bytes, place->next.value.size);
-            record_codec_relink(&txn->value, link);
-            if (!write_record(txn, section, (Key){next, place->next.key.size}, 0, error))
-                return false;
-        } else {
-            txn->manifest.last_links[section] = link;
-            flags = MDB_APPEND; /* fills each page instead of splitting it in half */
-        }
+/* Gives `link` to the record `next`, or to the manifest if the table ends there. */
+static bool relink(Txn *txn, Table table, StoredRecord next, Link link, Error *error) {
+    if (!next.key.size) {
+        txn->manifest.last_links[table] = link;
+        return true;
     }
-    Entry entry = {section, place->entry.key, payload};
-    record_codec_value(&entry, place->stored, place->link, &txn->value);
-    return write_record(txn, section, place->stored, flags, error);
+    uint8_t key[RECORD_KEY_MAX];
+    memcpy(key, next.key.bytes, next.key.size);
+    buffer_set(&txn->value, next.value.bytes, next.value.size);
+    record_codec_relink(&txn->value, link);
+    return write_record(txn, table, (Key){key, next.key.size}, 0, error);
+}
+
+bool txn_put(Txn *txn, Place *place, Bytes payload, Error *error) {
+    Table table = manifest_table(&txn->manifest, place->entry.section);
+    txn->manifest.counts[table] += !place->found;
+    if (!place->found &&
+        !relink(txn, table, place->next, record_codec_link_to(place->stored), error))
+        return false;
+    Entry entry = {place->entry.section, place->entry.key, payload};
+    record_codec_value(table, &entry, place->stored, place->link, &txn->value);
+    /* Appending fills each page instead of splitting it in half. */
+    return write_record(txn, table, place->stored, place->next.key.size ? 0 : MDB_APPEND, error);
+}
+
+bool txn_set(Txn *txn, Section section, Key key, Bytes payload, Error *error) {
+    Place place;
+    return txn_find(txn, section, key, &place, error) && txn_put(txn, &place, payload, error);
+}
+
+bool txn_delete(Txn *txn, Section section, Key key, Error *error) {
+    Table table = manifest_table(&txn->manifest, section);
+    Place place;
+    if (!txn_find(txn, section, key, &place, error))
+        return false;
+    txn->manifest.counts[table]--;
+    StoredRecord next = {.key = place.stored};
+    Entry entry;
+    return (place.found || broken(table, error)) &&
+           txn_succeeded(txn, mdb_cursor_del(txn->cursors[table], 0), error) &&
+           move(txn, table, MDB_SET_RANGE, &next, error) &&
+           (!next.key.size || record_codec_open(table, next, &entry) || broken(table, error)) &&
+           relink(txn, table, next, place.link, error);
 }
 
 bool txn_is_full(const Txn *txn) {
@@ -188,7 +219,8 @@ bool txn_is_full(const Txn *txn) {
 }
 
 bool txn_scan(Txn *txn, Section section, Scan scan, Error *error) {
-    Sealed record = {0};
+    Table table = manifest_table(&txn->manifest, section);
+    StoredRecord record = {0};
     Link link = LINK_FIRST;
     Place place;
     if (scan.from.size) {
@@ -198,59 +230,18 @@ bool txn_scan(Txn *txn, Section section, Scan scan, Error *error) {
         record.key = place.stored;
     }
     Key before = {0};
-    bool going = move(txn, section, scan.from.size ? MDB_SET_RANGE : MDB_FIRST, &record, error);
+    Entry entry = {.section = section};
+    bool going = move(txn, table, scan.from.size ? MDB_SET_RANGE : MDB_FIRST, &record, error);
     while (going && record.key.size) {
         if (scan.enough && *scan.enough)
             return true;
-        Entry entry;
-        if (!record_codec_open(section, record, &entry) ||
-            record_codec_link(record.value) != link ||
+        if (!record_codec_open(table, record, &entry) || record_codec_link(record.value) != link ||
             (before.size && key_compare(before, record.key) >= 0))
-            return broken(section, error);
+            return broken(table, error);
         before = record.key;
         link = record_codec_link_to(before);
-        FaultGuard *guard = fault_guard_suspend();
-        going = scan.visit(scan.context, &entry, error);
-        fault_guard_resume(guard);
-        going = going && move(txn, section, MDB_NEXT, &record, error);
+        going =
+            scan.visit(scan.context, &entry, error) && move(txn, table, MDB_NEXT, &record, error);
     }
-    return going && (link == txn->manifest.last_links[section] || broken(section, error));
-}
-
-/* Counts the records that are changed, or else missing. */
-static bool count_damage(Txn *txn, Section section, uint64_t *damaged, Error *error) {
-    uint64_t expected = txn->manifest.counts[section];
-    uint64_t seen = 0;
-    Link link = LINK_FIRST;
-    bool trusted = true; /* whether `link` comes from a sound record */
-    Sealed record = {0};
-    *damaged = 0;
-    bool going = move(txn, section, MDB_FIRST, &record, error);
-    for (; going && record.key.size && seen <= expected; seen++) {
-        Entry entry;
-        bool sound = record_codec_open(section, record, &entry);
-        *damaged += !sound || (trusted && record_codec_link(record.value) != link);
-        trusted = sound;
-        link = sound ? record_codec_link_to(record.key) : link;
-        going = move(txn, section, MDB_NEXT, &record, error);
-    }
-    if (!*damaged && (seen != expected || link != txn->manifest.last_links[section]))
-        *damaged = seen < expected ? expected - seen : 1;
-    return going;
-}
-
-bool txn_check(Txn *txn, Error *error) {
-    uint64_t total = 0;
-    Section first = SECTION_MANIFEST;
-    for (Section section = SECTION_FIRST; section < SECTION_MANIFEST; section++) {
-        uint64_t damaged;
-        if (!count_damage(txn, section, &damaged, error))
-            return false;
-        if (damaged && !total)
-            first = section;
-        total += damaged;
-    }
-    return !total || damage_found(error, "%" PRIu64 " %s changed or missing, %s %s", total,
-                                  total == 1 ? "record is" : "records are",
-                                  total == 1 ? "in" : "the first in", section_name(first));
+    return going && (link == txn->manifest.last_links[table] || broken(table, error));
 }

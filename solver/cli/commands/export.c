@@ -23,7 +23,7 @@ static bool write_file(const Options *options, Store *store, Error *error) {
         return false;
     bool direct = !*file.draft; /* it may be standard output, where a report would spoil it */
     uint64_t lines;
-    if (!exchange_export(store, file.stream, &lines, error)) {
+    if (!exchange_export(store, (Peer)options->peer, file.stream, &lines, error)) {
         outfile_discard(&file);
         return false;
     }
@@ -39,6 +39,8 @@ static Status run(const Options *options, Error *error) {
         !exchange_output_needs_normal_play(options, error))
         return error->status;
     Store *store = store_open(options->db, STORE_READ, error);
+    if (store)
+        store_trust_claims(store, options->trust_imports);
     bool done = store && write_file(options, store, error);
     store_close(store);
     return done ? STATUS_OK : error->status;
@@ -47,10 +49,12 @@ static Status run(const Options *options, Error *error) {
 const Command COMMAND_EXPORT = {
     .name = "export",
     .summary = "write the nimbers as a .spr file for GLOP or SPOTS",
-    .details = "Writes each land of normal play whose nimber is known. The format has no place for "
-               "a fact such as \"not 0\", so use snapshot to copy all that a database knows.",
-    .options = "out",
+    .details =
+        "Writes each land of normal play whose nimber is proved. The format has no place for "
+        "a fact such as \"not 0\", so use snapshot to copy all that a database knows. A name "
+        "that ends in .zst is compressed.",
+    .options = "out trust-imports peer",
     .examples = {{"sprouts export --out results.spr", "write a file"},
-                 {"sprouts export --out - | zstd >results.spr.zst", "compress it on the way"}},
+                 {"sprouts export --out results.spr.zst --peer spots", "compressed, for SPOTS"}},
     .run = run,
 };

@@ -44,13 +44,13 @@ static Status run(const Options *options, Error *error) {
 const Command COMMAND_IMPORT = {
     .name = "import",
     .arguments = "FILE...",
-    .summary = "add the nimbers in GLOP's or SPOTS's .spr files",
+    .summary = "add the nimbers in GLOP's or SPOTS's .spr files, as claims",
     .details = "Reads files of any size, in any spelling of the lands. If a line is bad, or "
                "contradicts another line or the database, nothing is changed.\n"
-               "Imported facts are taken on trust; certify verifies those that a result needs. A "
-               "database with results of its own is first copied to DIR.before-import-N.",
+               "The lines are kept as claims: they guide solve and certify, which prove them, and "
+               "decide nothing. A database that has facts is first copied to DIR.before-import-N.",
     .options = "",
     .examples = {{"sprouts import glop.spr spots.spr", "add both files, or neither"},
-                 {"zstdcat big.spr.zst | sprouts import -", "read a compressed file"}},
+                 {"sprouts import big.spr.zst", "read a compressed file"}},
     .run = run,
 };

@@ -19,9 +19,11 @@ const Command COMMAND_MERGE = {
     .name = "merge",
     .arguments = "DIR...",
     .summary = "add other databases to this one",
-    .details = "Adds the facts of every rule set in the named databases, which it only reads, to "
-               "--db. If two facts contradict each other, nothing is changed. A database with "
-               "results of its own is first copied to DIR.before-merge-N.",
+    .details =
+        "Adds the facts of every rule set in the named databases, which it only reads, to "
+        "--db. Claims stay claims, and contradicted ones are dropped. If two facts contradict "
+        "each other, nothing is changed. A database that has facts is first copied to "
+        "DIR.before-merge-N.",
     .options = "",
     .examples = {{"sprouts merge job1.db job2.db --db all.db", "unite the work of two jobs"}},
     .run = run,

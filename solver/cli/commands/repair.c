@@ -12,12 +12,18 @@ static Status run(const Options *options, Error *error) {
         Jsonl json = jsonl_begin(stdout);
         jsonl_string(&json, "out", options->out);
         jsonl_count(&json, "saved", report.saved);
+        jsonl_count(&json, "claims", report.claims);
         jsonl_count_or_null(&json, "lost", report.lost);
         jsonl_end(&json);
         return STATUS_OK;
     }
     (void)printf("Saved ");
     exchange_output_print_count(report.saved, "record");
+    if (report.claims) {
+        (void)printf(" (");
+        exchange_output_print_count(report.claims, "unproved claim");
+        (void)printf(" among them)");
+    }
     (void)printf(" to %s; ", options->out);
     if (report.lost < 0) {
         (void)printf("nothing tells how many were lost.\n");

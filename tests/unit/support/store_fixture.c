@@ -86,11 +86,22 @@ Store *fixture_open(const char *path, StoreMode mode) {
     return store;
 }
 
-void fixture_put(Store *store, uint32_t first, uint32_t end) {
+StoreSummary fixture_summary(Store *store) {
+    Error error;
+    StoreSummary summary;
+    fixture_require(store_summary(store, &summary, &error), &error);
+    return summary;
+}
+
+void fixture_take(Store *store, FactTaker *put, uint32_t first, uint32_t end) {
     for (uint32_t number = first; number < end; number++) {
         FixtureKey key = fixture_key(number);
-        store_put(store, RULES_NORMAL, (Key){key.bytes, key.size}, fixture_fact(number));
+        put(store, RULES_NORMAL, (Key){key.bytes, key.size}, fixture_fact(number));
     }
+}
+
+void fixture_put(Store *store, uint32_t first, uint32_t end) {
+    fixture_take(store, store_put, first, end);
 }
 
 void fixture_commit(Store *store) {
@@ -130,11 +141,9 @@ int64_t fixture_count_known(Store *store, uint32_t first, uint32_t end, Error *e
 
 void fixture_expect_facts(const char *path, uint32_t end) {
     Error error;
-    StoreSummary summary;
     Store *store = fixture_open(path, STORE_READ);
     fixture_require(store_check(store, &error), &error);
-    fixture_require(store_summary(store, &summary, &error), &error);
-    assert_int_equal(summary.facts[RULES_NORMAL], end);
+    assert_int_equal(fixture_summary(store).facts[RULES_NORMAL], end);
     assert_int_equal(fixture_count_known(store, 0, end, &error), end);
     assert_int_equal(fixture_count_known(store, end, end + 50, &error), 0);
     store_close(store);

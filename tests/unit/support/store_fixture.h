@@ -37,6 +37,11 @@ bool fixture_same_fact(Fact a, Fact b);
 
 Store *fixture_open(const char *path, StoreMode mode);
 
+StoreSummary fixture_summary(Store *store);
+
+/* Hands the facts from `first` to before `end` to `put`, in normal play. */
+void fixture_take(Store *store, FactTaker *put, uint32_t first, uint32_t end);
+
 /* Queues the facts from `first` to before `end`, in normal play. */
 void fixture_put(Store *store, uint32_t first, uint32_t end);
 void fixture_commit(Store *store);

@@ -9,6 +9,11 @@
 #include "store/internal.h"
 #include "support/store_fixture.h"
 
+/* Thousands of commits need not wait for the disk. */
+int fdatasync(int file) { // NOLINT(readability-inconsistent-declaration-parameter-name)
+    return file < 0;
+}
+
 enum { FACTS = 300, PAGE = 4096, FILE_MAX = 1 << 20 };
 
 /* Several commits leave branches, a free list, and stale pages that a bad pointer could reach. */
@@ -41,6 +46,7 @@ static bool count_fact(void *count, Key key, Fact fact, Error *error) {
 static bool noticed(bool done, const Error *error) {
     if (!done)
         fixture_expect_error(error, STATUS_FAILURE, "damaged");
+    assert_true(done || error->damaged);
     return !done;
 }
 
@@ -72,16 +78,37 @@ static bool read_damaged(size_t at) {
     return found;
 }
 
-static void write_damaged(bool found) {
+/* Notes which facts can be read. */
+static void find_readable(bool readable[FACTS]) {
     Error error;
-    Store *store = store_open("db", STORE_WRITE, &error);
-    if (store)
-        fixture_put(store, FACTS, FACTS + 50);
-    bool failed = noticed(store && store_commit(store, NULL, (Bytes){0}, &error), &error);
+    Store *store = store_open("db", STORE_READ, &error);
+    for (uint32_t number = 0; number < FACTS; number++)
+        readable[number] = store && fixture_count_known(store, number, number + 1, &error) == 1;
     store_close(store);
+}
+
+/* Small commits, as the pages that one frees are used again by a later one. */
+static void write_damaged(size_t at, bool found) {
+    bool before[FACTS];
+    bool after[FACTS];
+    find_readable(before);
+    bool failed = false;
+    for (uint32_t first = FACTS; first < FACTS + 12; first += 2) {
+        Error error;
+        Store *store = store_open("db", STORE_WRITE, &error);
+        if (store)
+            fixture_put(store, first, first + 2);
+        failed |= noticed(store && store_commit(store, NULL, (Bytes){0}, &error), &error);
+        store_close(store);
+    }
     assert_true(found || !failed);
     if (!found)
-        fixture_expect_facts("db", FACTS + 50);
+        fixture_expect_facts("db", FACTS + 12);
+    find_readable(after);
+    for (uint32_t number = 0; number < FACTS; number++) {
+        if (before[number] && !after[number])
+            fail_msg("byte %zu: a writer destroys fact %u", at, number);
+    }
 }
 
 /* Headers, and the ends of pages where branches keep their pointers, get the most attention. */
@@ -91,7 +118,7 @@ static bool is_chosen(size_t at, uint64_t *seed) {
     return random_below(seed, structure ? 4 : 400) == 0;
 }
 
-static void a_flipped_bit_never_gives_a_wrong_answer(void **state) {
+static void a_flipped_bit_gives_no_wrong_answer_and_does_not_spread(void **state) {
     (void)state;
     Buffer file = make_database();
     bool all = getenv("STORE_FLIP_ALL");
@@ -106,8 +133,8 @@ static void a_flipped_bit_never_gives_a_wrong_answer(void **state) {
         write_data(file.bytes, file.size);
         file.bytes[at] ^= bit;
         bool damaged = read_damaged(at);
-        if (++tried % 4 == 0)
-            write_damaged(damaged);
+        if (++tried % 8 == 0 || damaged)
+            write_damaged(at, damaged);
         found += damaged;
     }
     assert_true(found > 50 && found < tried);
@@ -198,30 +225,62 @@ static void repair_loses_only_the_damaged_record(void **state) {
     free(file.bytes);
 }
 
-static bool raise_version(Txn *txn, void *format, Error *error) {
-    (void)error;
-    *(*(bool *)format ? &txn->manifest.format : &txn->manifest.key_form) += 1;
-    return true;
+/* Changes the versions in every manifest of the file, with a sound checksum. */
+static void raise_version(bool format) {
+    Buffer file = make_database();
+    Manifest manifest = {0};
+    Entry entry = manifest_entry(&manifest);
+    Buffer value = {0};
+    const uint32_t versions[] = {STORE_FORMAT, KEY_FORM_VERSION};
+    for (uint8_t *at = file.bytes; at + sizeof manifest < file.bytes + file.size; at++) {
+        if (memcmp(at, "manifest", 8) != 0 || memcmp(at + 8, versions, sizeof versions) != 0)
+            continue;
+        memcpy(&manifest, at + 8, sizeof manifest);
+        *(format ? &manifest.format : &manifest.key_form) += 1;
+        record_codec_value(TABLE_MANIFEST, &entry, entry.key, LINK_FIRST, &value);
+        memcpy(at + 8, value.bytes, value.size);
+    }
+    write_data(file.bytes, file.size);
+    free(value.bytes);
+    free(file.bytes);
 }
 
 static void a_newer_format_or_key_form_is_refused_by_name(void **state) {
     (void)state;
-    for (int i = 0; i < 2; i++) {
-        bool format = i;
+    for (int format = 0; format < 2; format++) {
         const char *cause = format ? "use a newer sprouts" : "canonical form";
         Error error;
         fixture_remove("db");
-        Store *store = fixture_open("db", STORE_WRITE);
-        assert_true(environment_write(store->environment, raise_version, &format, &error));
-        store_close(store);
+        raise_version(format);
         for (StoreMode mode = STORE_READ; mode <= STORE_WRITE; mode++) {
             assert_null(store_open("db", mode, &error));
             fixture_expect_error(&error, STATUS_FAILURE, cause);
+            assert_false(error.damaged || strstr(error.message, "export"));
         }
         RepairReport report;
         assert_false(exchange_repair("db", "repaired", &report, &error));
         fixture_expect_error(&error, STATUS_FAILURE, cause);
     }
+}
+
+/* Many commits leave stale nodes in the free space of pages, which overlap live ones. */
+static void repair_saves_all_of_a_sound_database(void **state) {
+    (void)state;
+    enum { MANY = 60000, PART = 3000 };
+    for (uint32_t first = 0; first < MANY; first += PART) {
+        Store *store = fixture_open("db", STORE_WRITE);
+        for (uint32_t number = first; number < first + PART; number++) {
+            FixtureKey key = fixture_key(number);
+            store_put(store, RULES_NORMAL, (Key){key.bytes, key.size}, (Fact){.exact = true});
+        }
+        fixture_commit(store);
+        store_close(store);
+    }
+    Error error;
+    RepairReport report;
+    fixture_require(exchange_repair("db", "repaired", &report, &error), &error);
+    assert_int_equal(report.saved, MANY);
+    assert_int_equal(report.lost, 0);
 }
 
 static void a_file_cut_short_while_open_gives_an_error(void **state) {
@@ -241,10 +300,11 @@ static void a_file_cut_short_while_open_gives_an_error(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FIXTURE_TEST(a_flipped_bit_never_gives_a_wrong_answer),
+        FIXTURE_TEST(a_flipped_bit_gives_no_wrong_answer_and_does_not_spread),
         FIXTURE_TEST(a_leaf_in_the_wrong_place_is_noticed),
         FIXTURE_TEST(a_truncated_file_is_named_and_never_begun_anew),
         FIXTURE_TEST(repair_loses_only_the_damaged_record),
+        FIXTURE_TEST(repair_saves_all_of_a_sound_database),
         FIXTURE_TEST(a_newer_format_or_key_form_is_refused_by_name),
         FIXTURE_TEST(a_file_cut_short_while_open_gives_an_error),
     };

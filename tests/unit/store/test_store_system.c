@@ -2,6 +2,7 @@
  * place of the C library's, for LMDB too, so a fault can be put at each step in turn. */
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +12,7 @@
 #include <sys/vfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <utime.h>
 
 #include "base/clock.h"
 #include "store/exchange/exchange.h"
@@ -21,9 +23,10 @@ typedef enum { FAULT_NONE, FAULT_KILL, FAULT_FULL } Fault;
 /* The calls below have no other way to be told. */
 static struct {
     Fault fault;
-    unsigned steps; /* that still succeed */
-    bool no_locks;
-    long file_system;
+    unsigned steps;                 /* that still succeed */
+    const char *lockless, *network; /* paths with these in them refuse locks, or are on NFS */
+    const char *host;
+    int read_failure;
 } mock;
 
 static bool step_fails(void) {
@@ -54,12 +57,13 @@ ssize_t writev(int file, const struct iovec *parts, int count) {
     return STEP(SYS_writev, file, parts, count);
 }
 
+/* No test cuts the power, so none need wait for the disk. */
 int fsync(int file) {
-    return (int)STEP(SYS_fsync, file);
+    return file < 0 || step_fails() ? -1 : 0;
 }
 
 int fdatasync(int file) {
-    return (int)STEP(SYS_fdatasync, file);
+    return fsync(file);
 }
 
 int mkdir(const char *path, mode_t mode) {
@@ -74,22 +78,47 @@ int posix_fallocate(int file, off_t offset, off_t size) {
     return STEP(SYS_fallocate, file, 0, offset, size) && errno != EOPNOTSUPP ? errno : 0;
 }
 
+static bool is_in(const char *path, const char *part) {
+    char real[PATH_MAX];
+    return part && realpath(path, real) && strstr(real, part);
+}
+
+static bool file_is_in(int file, const char *part) {
+    char path[32];
+    (void)snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    return is_in(path, part);
+}
+
+ssize_t pread(int file, void *bytes, size_t size, off_t offset) {
+    errno = file_is_in(file, mock.read_failure ? "data.mdb" : NULL) ? mock.read_failure : 0;
+    return errno ? -1 : syscall(SYS_pread64, file, bytes, size, offset);
+}
+
+int gethostname(char *name, size_t size) {
+    return snprintf(name, size, "%s", mock.host ? mock.host : "here") < 0;
+}
+
 int fcntl(int file, int command, ...) {
     va_list arguments;
     va_start(arguments, command);
     void *argument = va_arg(arguments, void *);
     va_end(arguments);
-    if (mock.no_locks && (command == F_SETLK || command == F_SETLKW || command == F_GETLK ||
-                          command == F_OFD_SETLK || command == F_OFD_GETLK)) {
+    bool locks = command == F_SETLK || command == F_SETLKW || command == F_GETLK ||
+                 command == F_OFD_SETLK || command == F_OFD_GETLK;
+    if (locks && file_is_in(file, mock.lockless)) {
         errno = ENOLCK;
         return -1;
+    }
+    if (locks && file_is_in(file, mock.network)) { /* each host has locks of its own */
+        if (command == F_GETLK || command == F_OFD_GETLK)
+            ((struct flock *)argument)->l_type = F_UNLCK;
+        return 0;
     }
     return (int)syscall(SYS_fcntl, file, command, argument);
 }
 
 int statfs(const char *path, struct statfs *status) {
-    (void)path;
-    *status = (struct statfs){.f_type = mock.file_system};
+    *status = (struct statfs){.f_type = is_in(path, mock.network) ? 0x6969 : 0xEF53};
     return 0;
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
@@ -217,38 +246,189 @@ static void a_repair_is_whole_or_absent(void **state) {
     try_every_step(fill, repair, verify_repair);
 }
 
-static void without_locks_a_writer_stops_and_a_reader_answers(void **state) {
+static void a_failed_read_is_not_taken_for_damage(void **state) {
     (void)state;
     fill();
-    mock.no_locks = true;
-    Error errors[2];
-    Store *old = store_open("db", STORE_WRITE, &errors[0]);
-    Store *fresh = store_open("new", STORE_WRITE, &errors[1]);
-    fixture_expect_facts("db", 500);
-    mock.no_locks = false;
-    assert_true(!old && !fresh && !store_exists("new"));
-    for (int i = 0; i < 2; i++)
-        fixture_expect_error(&errors[i], STATUS_FAILURE, "cannot lock it: No locks available");
-}
-
-static void a_network_file_system_gets_a_warning(void **state) {
-    (void)state;
-    const struct {
-        long magic;
-        const char *name;
-    } systems[] = {{0x6969, "NFS"}, {0x0BD00BD0, "Lustre"}, {0x47504653, "GPFS"}, {0xEF53, NULL}};
-    for (size_t i = 0; i < sizeof systems / sizeof *systems; i++) {
-        mock.file_system = systems[i].magic;
-        Store *store = fixture_open("db", STORE_WRITE);
-        const char *warning = store_warning(store);
-        if (systems[i].name)
-            assert_true(warning && strstr(warning, systems[i].name) &&
-                        strstr(warning, "snapshots"));
-        else
-            assert_null(warning);
-        store_close(store);
+    Store *store = fixture_open("db", STORE_READ);
+    Error errors[3];
+    mock.read_failure = EIO;
+    bool done = store_check(store, &errors[0]) || store_snapshot(store, "out", &errors[1]);
+    store_close(store);
+    done = done || store_open("db", STORE_READ, &errors[2]);
+    mock.read_failure = 0;
+    assert_false(done);
+    for (int i = 0; i < 3; i++) {
+        fixture_expect_error(&errors[i], STATUS_FAILURE, "Input/output error");
+        assert_false(errors[i].damaged);
     }
 }
+
+/* ---- Shared storage ---- */
+
+/* "db" is on NFS, and the working copies go to "node". */
+static int enter_cluster(void **state) {
+    mock.network = "/db";
+    return fixture_enter(state) || mkdir("node", 0777) || setenv("TMPDIR", "node", 1);
+}
+
+static int leave_cluster(void **state) {
+    mock.network = mock.lockless = mock.host = NULL;
+    return unsetenv("TMPDIR") || fixture_leave(state);
+}
+
+#define CLUSTER_TEST(test) cmocka_unit_test_setup_teardown(test, enter_cluster, leave_cluster)
+
+static int64_t known_on(const char *host, uint32_t end) {
+    Error error;
+    mock.host = host;
+    Store *store = fixture_open("db", STORE_READ);
+    int64_t known = fixture_count_known(store, 0, end, &error);
+    store_close(store);
+    mock.host = NULL;
+    return known;
+}
+
+static void storage_without_locks_takes_databases_and_snapshots(void **state) {
+    (void)state;
+    mock.network = NULL;
+    mock.lockless = "/db";
+    fill();
+    fixture_fill("db", 500, 600);
+    Error error;
+    Store *store = fixture_open("db", STORE_READ);
+    fixture_require(store_snapshot(store, "db-copy", &error), &error);
+    store_close(store);
+    fixture_expect_facts("db-copy", 600);
+    assert_int_equal(rmdir("node"), 0);
+}
+
+static bool count_fact(void *count, Key key, Fact fact, Error *error) {
+    (void)key;
+    (void)fact;
+    (void)error;
+    return ++*(uint32_t *)count;
+}
+
+static void a_shared_data_file_is_replaced_and_never_changed(void **state) {
+    (void)state;
+    fill();
+    assert_int_equal(mkdir("old", 0777) | link("db/data.mdb", "old/data.mdb"), 0);
+    Store *writer = fixture_open("db", STORE_WRITE);
+    Store *second = fixture_open("db", STORE_WRITE);
+    mock.host = "there";
+    Store *reader = fixture_open("db", STORE_READ);
+    Error error;
+    fixture_put(writer, 500, 1000);
+    fixture_require(store_commit(writer, &(StoreJob){.state = JOB_RUNNING}, (Bytes){0}, &error),
+                    &error);
+    for (int tries = 0; tries < 600 && fixture_count_known(reader, 0, 1000, &error) == 500; tries++)
+        clock_sleep(0.1);
+    uint32_t count = 0;
+    fixture_require(store_each(reader, RULES_NORMAL, count_fact, &count, &error), &error);
+    assert_int_equal(count, 1000);
+    assert_int_equal(fixture_summary(reader).job.state, JOB_RUNNING);
+    store_close(reader);
+
+    fixture_put(second, 1000, 1100);
+    fixture_commit(second);
+    assert_int_equal(known_on("here", 1100), 1100);
+    fixture_put(writer, 1100, 1200);
+    fixture_require(store_commit(writer, &(StoreJob){.state = JOB_STOPPED}, (Bytes){0}, &error),
+                    &error);
+    assert_int_equal(known_on("there", 1200), 1200);
+    store_close(writer);
+    store_close(second);
+    fixture_expect_facts("old", 500);
+    assert_int_equal(rmdir("node") | !access("db/lease", F_OK), 0);
+}
+
+/* Starts a writer on a host, which commits the facts 500 to 1000 and then gets a signal. If it is
+ * continued, it commits 1000 to 1100, and its status says whether that was refused by name. */
+static pid_t start_writer(const char *host, int signal) {
+    pid_t child = fork();
+    if (!child) {
+        mock.host = host;
+        Store *store = fixture_open("db", STORE_WRITE);
+        fixture_put(store, 500, 1000);
+        fixture_commit(store);
+        (void)raise(signal);
+        fixture_put(store, 1000, 1100);
+        Error error;
+        bool done = store_commit(store, &(StoreJob){.state = JOB_FINISHED}, (Bytes){0}, &error);
+        store_close(store);
+        _exit(done ? 0 : strstr(error.message, "db.unmerged-") ? 1 : 2);
+    }
+    assert_int_equal(waitpid(child, NULL, WUNTRACED), child);
+    return child;
+}
+
+static void a_killed_writers_copy_serves_its_host(void **state) {
+    (void)state;
+    fill();
+    start_writer("here", SIGKILL);
+    assert_int_equal(known_on("here", 1000), 1000);
+    store_close(fixture_open("db", STORE_WRITE));
+    assert_int_equal(known_on("there", 1000), 1000);
+    assert_int_equal(rmdir("node"), 0);
+}
+
+static void a_writer_on_another_host_is_refused_by_name(void **state) {
+    (void)state;
+    Store *store = fixture_open("db", STORE_WRITE);
+    if (!fork()) {
+        Error error;
+        mock.host = "there";
+        _exit(store_open("db", STORE_WRITE, &error) || !strstr(error.message, " on here;"));
+    }
+    int status;
+    assert_true(wait(&status) > 0);
+    store_close(store);
+    assert_int_equal(status, 0);
+}
+
+static void a_silent_writer_loses_the_database_but_not_its_facts(void **state) {
+    (void)state;
+    fill();
+    pid_t silent = start_writer("there", SIGSTOP);
+    assert_int_equal(utime("db/lease/holder", &(struct utimbuf){0}), 0);
+    fixture_fill("db", 1100, 1200);
+    int status;
+    assert_int_equal(kill(silent, SIGCONT), 0);
+    assert_int_equal(waitpid(silent, &status, 0), silent);
+    assert_int_equal(WEXITSTATUS(status), 1);
+    glob_t rescued;
+    assert_int_equal(glob("db.unmerged-*", 0, NULL, &rescued), 0);
+    Error error;
+    ExchangeReport report;
+    fixture_require(exchange_merge("db", (const char **)rescued.gl_pathv, 1, &report, &error),
+                    &error);
+    globfree(&rescued);
+    fixture_expect_facts("db", 1200);
+}
+
+static bool commit_and_publish(Error *error) {
+    Store *store = store_open("db", STORE_WRITE, error);
+    if (!store)
+        return false;
+    fixture_put(store, 500, 1000);
+    return store_commit(store, &(StoreJob){.state = JOB_STOPPED}, (Bytes){0}, error);
+}
+
+static void a_kill_at_any_step_leaves_a_sound_shared_database(void **state) {
+    (void)state;
+    bool finished = false;
+    for (unsigned steps = 0; !finished; steps++) {
+        fixture_remove("db");
+        fill();
+        finished = attempt(commit_and_publish, FAULT_KILL, steps);
+        int64_t known = known_on("there", 1000);
+        mock.host = "there";
+        fixture_expect_facts("db", finished || known > 500 ? 1000 : 500);
+        mock.host = NULL;
+    }
+}
+
+/* ---- Writers and readers on one host ---- */
 
 static void a_writer_waits_for_one_that_is_ending(void **state) {
     (void)state;
@@ -327,8 +507,13 @@ int main(void) {
         FIXTURE_TEST(a_failed_commit_leaves_the_one_before),
         FIXTURE_TEST(a_snapshot_is_whole_or_absent),
         FIXTURE_TEST(a_repair_is_whole_or_absent),
-        FIXTURE_TEST(without_locks_a_writer_stops_and_a_reader_answers),
-        FIXTURE_TEST(a_network_file_system_gets_a_warning),
+        FIXTURE_TEST(a_failed_read_is_not_taken_for_damage),
+        CLUSTER_TEST(storage_without_locks_takes_databases_and_snapshots),
+        CLUSTER_TEST(a_shared_data_file_is_replaced_and_never_changed),
+        CLUSTER_TEST(a_killed_writers_copy_serves_its_host),
+        CLUSTER_TEST(a_writer_on_another_host_is_refused_by_name),
+        CLUSTER_TEST(a_silent_writer_loses_the_database_but_not_its_facts),
+        CLUSTER_TEST(a_kill_at_any_step_leaves_a_sound_shared_database),
         FIXTURE_TEST(a_writer_waits_for_one_that_is_ending),
         FIXTURE_TEST(writers_that_race_to_create_share_one_database),
         FIXTURE_TEST(a_killed_reader_does_not_make_the_file_grow),

@@ -1,4 +1,7 @@
+#include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -7,6 +10,7 @@
 #include "game/position/notation.h"
 #include "store/exchange/exchange.h"
 #include "store/exchange/sorter.h"
+#include "store/internal.h"
 #include "support/store_fixture.h"
 
 static Key text_key(const char *text) {
@@ -22,13 +26,6 @@ static Fact get(Store *store, Rules rules, Key key) {
     Fact fact;
     fixture_require(store_get(store, rules, key, &fact, &error), &error);
     return fact;
-}
-
-static StoreSummary summarize(Store *store) {
-    Error error;
-    StoreSummary summary;
-    fixture_require(store_summary(store, &summary, &error), &error);
-    return summary;
 }
 
 static void a_reader_creates_nothing(void **state) {
@@ -95,7 +92,7 @@ static void facts_merge_within_their_rule_set(void **state) {
                                   (Fact){.exact = true, .nimber = 3, .cost = 9}));
     assert_true(fixture_same_fact(get(store, RULES_MISERE, key), (Fact){.exact = true}));
     assert_true(fact_is_empty(get(store, RULES_BLACK_WHITE, key)));
-    assert_int_equal(summarize(store).all_facts, 2);
+    assert_int_equal(fixture_summary(store).all_facts, 2);
     store_close(store);
 }
 
@@ -196,6 +193,11 @@ static void a_reader_follows_a_map_that_grows(void **state) {
     (void)state;
     enum { FACTS = 400000 }; /* twice the first map, and several transactions a commit */
     fixture_fill("db", 0, 10);
+    /* Without a limit, the first map has room for it all. */
+    struct rlimit limit;
+    assert_int_equal(getrlimit(RLIMIT_AS, &limit), 0);
+    rlim_t finite = limit.rlim_cur == RLIM_INFINITY ? RLIM_INFINITY / 4 : limit.rlim_cur;
+    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){finite, limit.rlim_max}), 0);
     Store *reader = fixture_open("db", STORE_READ);
     pid_t writer = fork();
     if (!writer) {
@@ -210,27 +212,28 @@ static void a_reader_follows_a_map_that_grows(void **state) {
         clock_sleep(0.005);
     }
     assert_int_equal(status, 0);
-    assert_true(summarize(reader).bytes > 16 << 20);
+    assert_true(fixture_summary(reader).bytes > 16 << 20);
     assert_int_equal(fixture_count_known(reader, FACTS - 1000, FACTS, &error), 1000);
     fixture_require(store_check(reader, &error), &error);
-    assert_int_equal(summarize(reader).all_facts, FACTS);
+    assert_int_equal(fixture_summary(reader).all_facts, FACTS);
     store_close(reader);
+    assert_int_equal(setrlimit(RLIMIT_AS, &limit), 0);
 }
 
 static void the_job_and_its_frontier_are_kept(void **state) {
     (void)state;
     Error error;
     Store *store = fixture_open("db", STORE_WRITE);
-    assert_int_equal(summarize(store).job.state, JOB_NONE);
+    assert_int_equal(fixture_summary(store).job.state, JOB_NONE);
     StoreJob job = {JOB_RUNNING, RULES_MISERE, "1-20", "17 spots", 4, 1234, .seconds = 2.5};
     fixture_require(store_commit(store, &job, text_bytes("frontier"), &error), &error);
     fixture_require(store_commit(store, &job, (Bytes){0}, &error), &error);
     fixture_commit(store);
-    assert_int_equal(summarize(store).job.state, JOB_RUNNING);
+    assert_int_equal(fixture_summary(store).job.state, JOB_RUNNING);
     store_close(store);
 
     store = fixture_open("db", STORE_READ);
-    job = summarize(store).job;
+    job = fixture_summary(store).job;
     assert_int_equal(job.state, JOB_KILLED);
     assert_string_equal(job.targets, "1-20");
     assert_string_equal(job.step, "17 spots");
@@ -269,7 +272,7 @@ static void a_snapshot_runs_beside_commits(void **state) {
     fixture_expect_facts("db", end);
 
     store = fixture_open("copy", STORE_READ);
-    uint64_t copied = summarize(store).all_facts;
+    uint64_t copied = fixture_summary(store).all_facts;
     store_close(store);
     assert_true(copied >= 30000 && copied % 100 == 0);
     fixture_expect_facts("copy", (uint32_t)copied);
@@ -313,6 +316,148 @@ static void the_sorter_merges_many_runs_stably(void **state) {
     sorter_destroy(sorter);
 }
 
+static void the_revision_follows_the_facts_and_not_the_job(void **state) {
+    (void)state;
+    Error error;
+    Store *store = fixture_open("db", STORE_WRITE);
+    store_put(store, RULES_NORMAL, text_key("land"), (Fact){.excluded = 1});
+    fixture_commit(store);
+    uint64_t revision = fixture_summary(store).revision;
+    store_put(store, RULES_NORMAL, text_key("land"), (Fact){.excluded = 1});
+    store_put_history(store, RULES_MISERE, text_bytes("history"));
+    fixture_require(store_commit(store, &(StoreJob){0}, text_bytes("frontier"), &error), &error);
+    fixture_require(store_snapshot(store, "copy", &error), &error);
+    store_put(store, RULES_NORMAL, text_key("land"), (Fact){.exact = true, .nimber = 1});
+    fixture_commit(store);
+    assert_int_not_equal(fixture_summary(store).revision, revision);
+    store_close(store);
+
+    store = fixture_open("copy", STORE_READ);
+    assert_int_equal(fixture_summary(store).revision, revision);
+    store_close(store);
+    ExchangeReport report;
+    fixture_require(exchange_merge("all", (const char *[]){"copy"}, 1, &report, &error), &error);
+    store = fixture_open("all", STORE_READ);
+    Buffer history = {0};
+    assert_true(store_history(store, RULES_MISERE, &history.bytes, &history.size, &error));
+    assert_int_equal(history.size, 7);
+    assert_memory_equal(history.bytes, "history", 7);
+    free(history.bytes);
+    store_close(store);
+}
+
+static bool count_block(void *bytes, const Entry *entry, Error *error) {
+    (void)error;
+    *(size_t *)bytes += entry->payload.size;
+    return true;
+}
+
+static bool measure_index(Txn *txn, void *bytes, Error *error) {
+    return txn_scan(txn, SECTION_COST_INDEX, (Scan){.visit = count_block, .context = bytes}, error);
+}
+
+static bool note_latest(void *costs, Key key, Fact fact, Error *error) {
+    (void)error;
+    uint8_t *cost = (uint8_t *)costs + fixture_number(key);
+    *cost = fact.cost > *cost ? fact.cost : *cost;
+    return true;
+}
+
+static void updates_do_not_make_the_cost_index_grow(void **state) {
+    (void)state;
+    enum { FACTS = 5000, PART = 500, ROUNDS = 20 };
+    Error error;
+    Store *store = fixture_open("db", STORE_WRITE);
+    size_t first_bytes = 0;
+    for (uint32_t i = 0; i < FACTS * ROUNDS; i++) {
+        FixtureKey key = fixture_key(i % FACTS);
+        store_put(store, RULES_NORMAL, (Key){key.bytes, key.size},
+                  (Fact){.excluded = 1, .cost = (uint8_t)(3 + i / FACTS + i % 3)});
+        if ((i + 1) % PART)
+            continue;
+        fixture_commit(store);
+        size_t bytes = 0;
+        fixture_require(store_read(store, measure_index, &bytes, &error), &error);
+        first_bytes = i < FACTS ? bytes : first_bytes;
+        assert_in_range(bytes, first_bytes, 2 * first_bytes);
+    }
+    fixture_require(store_check(store, &error), &error);
+    uint8_t costs[FACTS] = {0};
+    Preload preload = {.limit = UINT64_MAX, .visit = note_latest, .context = costs};
+    while (preload.stage < PRELOAD_CHEAP)
+        fixture_require(store_preload_some(store, &preload, 100, &error), &error);
+    for (uint32_t i = 0; i < FACTS; i++)
+        assert_int_equal(costs[i], 2 + ROUNDS + (FACTS * (ROUNDS - 1) + i) % 3);
+    store_close(store);
+}
+
+static void *write_and_read(void *first) {
+    Error error;
+    for (uint32_t number = *(uint32_t *)first; number < *(uint32_t *)first + 500; number += 50) {
+        Store *reader = store_open("db", STORE_READ, &error);
+        Store *writer = store_open("db", STORE_WRITE, &error);
+        if (reader && writer)
+            fixture_take(writer, store_put_later, number, number + 50);
+        bool done = reader && writer && store_release(writer, RULES_NORMAL, 0, 0, &error) &&
+                    store_commit(writer, NULL, (Bytes){0}, &error);
+        store_close(writer);
+        done = done && fixture_count_known(reader, number, number + 50, &error) == 50;
+        store_close(reader);
+        if (!done)
+            return strdup(error.message);
+    }
+    return NULL;
+}
+
+static void a_process_may_open_a_database_many_times(void **state) {
+    (void)state;
+    fixture_fill("db", 0, 0);
+    assert_int_equal(unlink("db/lock.mdb"), 0); /* so that the first reader keeps writers out */
+    Store *reader = fixture_open("db", STORE_READ);
+    pthread_t threads[3];
+    uint32_t firsts[] = {0, 500, 1000};
+    for (size_t i = 0; i < 3; i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, write_and_read, &firsts[i]), 0);
+    for (size_t i = 0; i < 3; i++) {
+        void *failure;
+        assert_int_equal(pthread_join(threads[i], &failure), 0);
+        if (failure)
+            fail_msg("%s", (char *)failure);
+    }
+    if (!fork()) { /* the lock has gone with the last writer */
+        fixture_fill("db", 1500, 2000);
+        _exit(0);
+    }
+    assert_true(wait(NULL) > 0);
+    Error error;
+    assert_int_equal(fixture_count_known(reader, 0, 2000, &error), 2000);
+    fixture_expect_facts("db", 2000);
+    store_close(reader);
+}
+
+static bool has_handler(const struct sigaction *expected) {
+    struct sigaction now;
+    return sigaction(SIGBUS, NULL, &now) == 0 && now.sa_sigaction == expected->sa_sigaction;
+}
+
+static void no_signal_handler_is_left_installed(void **state) {
+    (void)state;
+    struct sigaction before;
+    assert_int_equal(sigaction(SIGBUS, NULL, &before), 0);
+    fixture_fill("db", 0, 10);
+    assert_true(has_handler(&before));
+    Store *store = fixture_open("db", STORE_READ);
+    assert_false(has_handler(&before));
+    store_confine_signals(store);
+    Error error;
+    assert_int_equal(fixture_count_known(store, 0, 10, &error), 10);
+    assert_true(has_handler(&before));
+    assert_int_equal(truncate("db/data.mdb", 8192), 0);
+    assert_int_equal(fixture_count_known(store, 0, 10, &error), -1);
+    assert_true(error.damaged && has_handler(&before));
+    store_close(store);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_reader_creates_nothing),
@@ -327,6 +472,10 @@ int main(void) {
         FIXTURE_TEST(the_job_and_its_frontier_are_kept),
         FIXTURE_TEST(a_snapshot_runs_beside_commits),
         FIXTURE_TEST(the_sorter_merges_many_runs_stably),
+        FIXTURE_TEST(the_revision_follows_the_facts_and_not_the_job),
+        FIXTURE_TEST(updates_do_not_make_the_cost_index_grow),
+        FIXTURE_TEST(a_process_may_open_a_database_many_times),
+        FIXTURE_TEST(no_signal_handler_is_left_installed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

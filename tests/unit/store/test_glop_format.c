@@ -15,8 +15,7 @@ static Position parse(const char *text) {
 static void respell(Key key, char text[NOTATION_LAND_SIZE]) {
     Land land;
     assert_true(key_to_land(key, &land));
-    glop_format_arrange(&land);
-    notation_write_land(&land, text);
+    glop_format_write(&land, PEER_GLOP, text);
 }
 
 static void lands_are_spelled_as_the_peers_spell_them(void **state) {
