@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "book/book.h"
 #include "cli/command.h"
+#include "cli/io/exchange_output.h"
 #include "cli/io/output.h"
 #include "store/store.h"
 
@@ -120,12 +121,7 @@ static void print_json(const Options *options, const Target *target, const Reply
     output_answer(&json, reply->known.answer);
     jsonl_count(&json, "expansions", 0);
     jsonl_real(&json, "seconds", seconds);
-    jsonl_array(&json, "excluded");
-    for (unsigned k = 0; k < NIMBER_LIMIT; k++) {
-        if (reply->known.excluded >> k & 1U)
-            jsonl_count(&json, NULL, k);
-    }
-    jsonl_close(&json);
+    exchange_output_excluded(&json, reply->known.excluded);
     if (reply->claimed) {
         jsonl_object(&json, "claim");
         output_answer(&json, reply->claim);

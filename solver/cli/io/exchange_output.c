@@ -1,6 +1,5 @@
 #include "cli/io/exchange_output.h"
 
-#include "base/jsonl.h"
 #include "base/units.h"
 
 bool exchange_output_needs_out(const Options *options, const char *command, const char *kind,
@@ -14,6 +13,13 @@ bool exchange_output_needs_normal_play(const Options *options, Error *error) {
                      ".spr files hold nimbers of normal play, not of %s; snapshot and merge carry "
                      "every rule set",
                      rules_name(options->rules));
+}
+
+void exchange_output_excluded(Jsonl *json, uint32_t excluded) {
+    jsonl_array(json, "excluded");
+    for (; excluded; excluded &= excluded - 1)
+        jsonl_count(json, NULL, (unsigned)__builtin_ctz(excluded));
+    jsonl_close(json);
 }
 
 void exchange_output_print_count(uint64_t count, const char *unit) {

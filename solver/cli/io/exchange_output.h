@@ -1,7 +1,8 @@
-/* What the commands that move facts between databases and files share. */
+/* What the commands that show facts, or move them between databases and files, share. */
 #ifndef SPROUTS_CLI_IO_EXCHANGE_OUTPUT_H
 #define SPROUTS_CLI_IO_EXCHANGE_OUTPUT_H
 
+#include "base/jsonl.h"
 #include "options/options.h"
 #include "store/exchange/exchange.h"
 
@@ -14,6 +15,9 @@ bool exchange_output_needs_normal_play(const Options *options, Error *error);
 
 /* Prints what an import or a merge did. `unit` names what was read: "line" or "record". */
 void exchange_output_report(const Options *options, const ExchangeReport *report, const char *unit);
+
+/* The field `excluded`: the numbers whose bits are set. */
+void exchange_output_excluded(Jsonl *json, uint32_t excluded);
 
 /* Prints "1 fact" or "1,200 facts". */
 void exchange_output_print_count(uint64_t count, const char *unit);
