@@ -161,12 +161,20 @@ static bool is_all_written(const Commit *commit) {
     return left->next == commit->store->queue.count && !left->journal.size && !left->wal.size;
 }
 
+static void write_first_versions(const Store *store, Manifest *manifest) {
+    for (Section section = SECTION_FACTS; section <= SECTION_CLAIMS; section++) {
+        if (store->first_versions[section] && !manifest_count(manifest, section))
+            manifest->simplifications[section].version = store->first_versions[section];
+    }
+}
+
 /* The rings go first: they are quick, and hold most of what a resumed solve needs. */
 static bool write_some(Txn *txn, void *context, Error *error) {
     Commit *commit = context;
     Store *store = commit->store;
     Remainder *left = &commit->left;
     cost_index_free(&commit->cost_index);
+    write_first_versions(store, &txn->manifest);
     *left = commit->committed;
     commit->changed = left->journal.size || left->wal.size;
     if (!journal_write(txn, store->wal.ring, &left->wal, error) ||
@@ -200,6 +208,7 @@ bool store_commit(Store *store, const StoreJob *job, Bytes frontier, Error *erro
     } while (done && !is_all_written(&commit));
     cost_index_free(&commit.cost_index);
     batch_free(&store->queue);
+    memset(store->first_versions, 0, sizeof store->first_versions);
     store->journal.items.size = store->wal.items.size = 0;
     for (Rules rules = RULES_NORMAL; rules < RULES_COUNT; rules++)
         store->histories[rules].size = 0;

@@ -31,6 +31,7 @@ struct Store {
         Buffer items;
     } journal;
     Buffer histories[RULES_COUNT];
+    uint32_t first_versions[SECTION_CLAIMS + 1]; /* of store_rekey(), for sections still empty */
     struct {
         Path path;
         pthread_t thread;

@@ -16,7 +16,7 @@ typedef struct {
     struct Simplification progress;
     Buffer next; /* the key that the next turn begins at */
     size_t count;
-    bool paused;
+    bool is_empty, paused;
 } Rekey;
 
 static bool map_fact(void *context, Key key, Fact fact, Error *error) {
@@ -49,10 +49,14 @@ static bool take_turn(Txn *txn, void *context, Error *error) {
 }
 
 static bool load_progress(Txn *txn, void *context, Error *error) {
-    (void)error;
     Rekey *rekey = context;
+    Ring ring = store_wal_ring(rekey->store, section_rules(rekey->section));
+    uint64_t first = 0;
+    uint64_t end = 0;
     rekey->progress = txn->manifest.simplifications[rekey->section];
-    return true;
+    bool done = journal_range(txn, ring, &first, &end, error);
+    rekey->is_empty = first == end && !manifest_count(&txn->manifest, rekey->section);
+    return done;
 }
 
 static bool save_progress(Txn *txn, void *context, Error *error) {
@@ -74,6 +78,10 @@ static bool rekey_section(Rekey *rekey, Error *error) {
         return store_blame(store->path.text, error);
     if (rekey->progress.version == rekey->version)
         return true;
+    if (rekey->is_empty) { /* a first solve need not wait for a commit */
+        store->first_versions[rekey->section] = rekey->version;
+        return true;
+    }
     /* Without its padding, the prefix comes at or before the key that it was cut from. */
     size_t size = rekey->progress.pending == rekey->version ? REKEY_PREFIX_SIZE : 0;
     while (size && !rekey->progress.next[size - 1])

@@ -40,6 +40,7 @@ typedef struct {
     /* A random number, renewed by each commit that changes a fact, a claim or the journal. A
      * snapshot has that of its original. */
     uint64_t revision;
+    uint32_t rekeyed[RULES_COUNT]; /* the version that store_rekey() has completed, or 0 */
     uint64_t bytes;
     int64_t committed; /* when, in seconds since 1970 */
     StoreJob job;

@@ -88,6 +88,10 @@ StoreSummary manifest_summary(const Manifest *manifest) {
     for (Rules rules = RULES_NORMAL; rules < RULES_COUNT; rules++) {
         summary.facts[rules] = manifest_count(manifest, section_of_facts(rules));
         summary.all_facts += summary.facts[rules];
+        summary.rekeyed[rules] = manifest->simplifications[section_of_facts(rules)].version;
     }
+    if (summary.imported &&
+        summary.rekeyed[RULES_NORMAL] != manifest->simplifications[SECTION_CLAIMS].version)
+        summary.rekeyed[RULES_NORMAL] = 0;
     return summary;
 }

@@ -198,6 +198,19 @@ static void rekeying_runs_once_and_goes_on_after_a_stop(void **state) {
     assert_int_equal(rekey("db", 2, 0), 8);
 }
 
+static void a_new_database_is_rekeyed_from_its_first_commit(void **state) {
+    (void)state;
+    Error error;
+    Store *store = fixture_open("db", STORE_WRITE);
+    fixture_require(store_rekey(store, RULES_NORMAL, 7, drop_plus, NULL, &error), &error);
+    store_put(store, RULES_NORMAL, named("a"), ZERO);
+    fixture_commit(store);
+    assert_int_equal(fixture_summary(store).rekeyed[RULES_NORMAL], 7);
+    assert_int_equal(fixture_summary(store).rekeyed[RULES_MISERE], 0);
+    store_close(store);
+    assert_int_equal(rekey("db", 7, 0), 0);
+}
+
 static void merge(const char *path, const char *source) {
     Error error;
     ExchangeReport report;
@@ -232,6 +245,7 @@ int main(void) {
         FIXTURE_TEST(merge_keeps_claims_apart_and_its_counts_add_up),
         FIXTURE_TEST(what_format_1_put_off_beside_imports_is_a_claim),
         FIXTURE_TEST(rekeying_runs_once_and_goes_on_after_a_stop),
+        FIXTURE_TEST(a_new_database_is_rekeyed_from_its_first_commit),
         FIXTURE_TEST(what_comes_from_elsewhere_is_rekeyed_if_it_needs_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
