@@ -246,3 +246,38 @@ bound() {
         assert_json '[.outcome, .claim.outcome]' '["loss",null] ["unknown","loss"]'
     done
 }
+
+# on_host NAME COMMAND...: runs it on a made-up host of a cluster, where "shared" is on NFS, every
+# lock there is granted, and $TMPDIR is the host's own disk.
+on_host() {
+    [ -f nfs.so ] || cc -shared -fPIC -o nfs.so "$ROOT/tests/cli/nfs_shim.c"
+    mkdir -p "disk-$1"
+    NFS_SHIM_HOST=$1 TMPDIR=$PWD/disk-$1 LD_PRELOAD=$PWD/nfs.so \
+        ASAN_OPTIONS=verify_asan_link_order=0 exec "${@:2}"
+}
+
+@test "on NFS, other hosts read beside a solve, cannot write, and go on after its node dies" {
+    export SPROUTS_DB=shared/db
+    (on_host a true)
+    on_host a sprouts solve 5 99 --quiet --memory 64M >/dev/null 3>&- &
+    writer=$!
+    from_b() { (on_host b sprouts "$@"); }
+    wait_until 60 from_b query 5
+    expect 0 from_b status --check --json
+    assert_json '[.job.state, .job.host]' '["running","a"]'
+    expect 0 from_b export --out out.spr
+    expect 3 from_b solve 6
+    assert_contains "$stderr" "process $writer on a"
+    kill -KILL "$writer"
+    wait "$writer" || true
+    rm -r disk-a
+    touch -d '1 hour ago' shared/db/lease/holder
+    expect 0 from_b status --json
+    assert_json .job.state killed
+    expect 0 from_b solve 5 --json
+    assert_json .expansions 0
+    expect 0 from_b solve 12
+    assert_equal "$(ls -A disk-b)" ''
+    [ ! -e shared/db/lease ]
+    expect 0 sprouts query 5 12
+}

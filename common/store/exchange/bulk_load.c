@@ -194,6 +194,7 @@ static bool write_group(BulkLoad *load, Error *error) {
         if (!load->recounts_claims) {
             report->added -= report->claims;
             report->claims = report->dropped = 0;
+            load->false_claim = FALSE_CLAIM_DROPPED; /* it is too late to refuse */
             if (!commit(load, error))
                 return false;
         }

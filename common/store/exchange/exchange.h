@@ -9,16 +9,26 @@
 #include "store/exchange/bulk_load.h"
 #include "store/exchange/glop_format.h"
 
+/* Derives the facts of a certificate whose first line has been read, and visits them only if all
+ * hold. It sets `rules` before that. */
+typedef bool CertificateReader(Lines *lines, const Line *first, Rules *rules, FactVisitor *visit,
+                               void *context, Error *error);
+
 typedef struct {
+    Rules rules; /* that the user asked for */
+    CertificateReader *read_certificate;
     void (*bad_line)(void *context, const Error *error); /* gets the first few */
     void (*progress)(void *context, uint64_t lines);     /* called now and then */
     void *context;
-} ImportWatcher;
+} ImportSetup;
 
-/* Adds the lines of .spr files, where "-" is standard input, to the database at `path`, as claims
- * of normal play. */
+/* Adds files, where "-" is standard input, to the database at `path`: the lines of .spr files as
+ * claims, and what certificates prove as facts. */
 bool exchange_import(const char *path, const char *const *files, size_t count,
-                     const ImportWatcher *watcher, ExchangeReport *report, Error *error);
+                     const ImportSetup *setup, ExchangeReport *report, Error *error);
+
+/* Fails unless the rule set is the one that .spr files hold. */
+bool exchange_check_rules(Rules rules, Error *error);
 
 /* Reads a line "land nimber" into an empty position, which the caller frees whatever the result.
  * It stays empty for a land that has no move. */

@@ -14,17 +14,28 @@
 #include "store/lmdb/db_dir.h"
 
 static const char HEADER[] = "[Positions+Nimber]";
+static const char CERTIFICATE_HEADER[] = "sprouts-certificate";
 
 enum { BAD_LINES_SHOWN = 20, PROGRESS_LINES = 1 << 16, MOVEGEN_BYTES = 8 << 20 };
 
 typedef struct {
     BulkLoad *load;
-    const ImportWatcher *watcher;
+    const ImportSetup *setup;
     uint64_t read, bad, derived;
     uint64_t empty; /* lines whose land has no move */
     Batch openings; /* the lands one move from a start, each with that start's key; sorted */
     Key start;
+    Rules rules; /* of the certificate that is being read, */
+    Origin origin;
 } Import;
+
+bool exchange_check_rules(Rules rules, Error *error) {
+    return rules == RULES_NORMAL ||
+           error_set(error, STATUS_USAGE,
+                     ".spr files hold nimbers of normal play, not of %s; snapshot and merge carry "
+                     "every rule set",
+                     rules_name(rules));
+}
 
 /* ---- The peers record a winning start only by its losing child ---- */
 
@@ -99,7 +110,7 @@ static bool read_line(Import *import, Lines *lines, const Line *line, const char
     if (!exchange_parse_line(line, &position, &nimber, error)) {
         lines_locate(lines, error);
         if (import->bad++ < BAD_LINES_SHOWN)
-            import->watcher->bad_line(import->watcher->context, error);
+            import->setup->bad_line(import->setup->context, error);
     } else if (!position.count) {
         import->empty++;
     } else if (!import->bad) {
@@ -107,7 +118,7 @@ static bool read_line(Import *import, Lines *lines, const Line *line, const char
     }
     position_free(&position);
     if (++import->read % PROGRESS_LINES == 0)
-        import->watcher->progress(import->watcher->context, import->read);
+        import->setup->progress(import->setup->context, import->read);
     return going;
 }
 
@@ -119,27 +130,47 @@ static bool refuse_header(Lines *lines, const Line *line, Error *error) {
     return lines_locate(lines, error);
 }
 
+static bool read_spr(Import *import, Lines *lines, Line *line, const char *name, Error *error) {
+    if (!exchange_check_rules(import->setup->rules, error))
+        return false;
+    if (strcasecmp(line->text, HEADER) != 0)
+        return refuse_header(lines, line, error);
+    if (!import->openings.count)
+        list_openings(import);
+    LinesResult result;
+    while ((result = lines_next_item(lines, line, error)) == LINES_READ) {
+        if (strcasecmp(line->text, HEADER) == 0) /* files were joined */
+            continue;
+        if (!(line->text[0] == '[' ? refuse_header(lines, line, error)
+                                   : read_line(import, lines, line, name, error)))
+            return false;
+    }
+    return result == LINES_END;
+}
+
+static bool add_proved(void *context, Key key, Fact fact, Error *error) {
+    Import *import = context;
+    return bulk_load_add(import->load, section_of_facts(import->rules), key, fact, import->origin,
+                         error);
+}
+
 static bool read_file(Import *import, const char *path, Error *error) {
     Lines *lines = lines_open(path, error);
     if (!lines)
         return false;
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
-    bool headed = false;
-    bool going = true;
+    import->origin = (Origin){name, 0};
     Line line;
-    LinesResult result = LINES_READ;
-    while (going && (result = lines_next_item(lines, &line, error)) == LINES_READ) {
-        if (strcasecmp(line.text, HEADER) == 0) /* also where files were joined */
-            headed = true;
-        else if (!headed || line.text[0] == '[')
-            going = refuse_header(lines, &line, error);
-        else
-            going = read_line(import, lines, &line, name, error);
-    }
+    LinesResult result = lines_next_item(lines, &line, error);
+    if (result == LINES_END)
+        error_set(error, STATUS_USAGE, "%s is empty; a .spr file begins %s", name, HEADER);
+    CertificateReader *read_certificate = import->setup->read_certificate;
+    bool done = result == LINES_READ &&
+                (read_certificate && !strncmp(line.text, CERTIFICATE_HEADER, strlen(CERTIFICATE_HEADER))
+                     ? read_certificate(lines, &line, &import->rules, add_proved, import, error)
+                     : read_spr(import, lines, &line, name, error));
     lines_close(lines);
-    return going && result == LINES_END &&
-           (headed ||
-            error_set(error, STATUS_USAGE, "%s is empty; a .spr file begins %s", name, HEADER));
+    return done;
 }
 
 static bool read_files(Import *import, const char *const *files, size_t count, Error *error) {
@@ -154,13 +185,12 @@ static bool read_files(Import *import, const char *const *files, size_t count, E
 }
 
 bool exchange_import(const char *path, const char *const *files, size_t count,
-                     const ImportWatcher *watcher, ExchangeReport *report, Error *error) {
+                     const ImportSetup *setup, ExchangeReport *report, Error *error) {
     *report = (ExchangeReport){0};
     Import import = {.load = bulk_load_create(path, FALSE_CLAIM_REFUSED, error),
-                     .watcher = watcher};
+                     .setup = setup};
     if (!import.load)
         return false;
-    list_openings(&import);
     bool done = read_files(&import, files, count, error) &&
                 bulk_load_finish(import.load, "import", report, error);
     report->read = report->read + import.empty - import.derived;

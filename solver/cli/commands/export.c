@@ -36,7 +36,7 @@ static bool write_file(const Options *options, Store *store, Error *error) {
 
 static Status run(const Options *options, Error *error) {
     if (!exchange_output_needs_out(options, "export", "FILE", error) ||
-        !exchange_output_needs_normal_play(options, error))
+        !exchange_check_rules(options->rules, error))
         return error->status;
     Store *store = store_open(options->db, STORE_READ, error);
     if (store)

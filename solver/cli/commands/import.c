@@ -32,10 +32,9 @@ static Status run(const Options *options, Error *error) {
         return error->status;
     }
     Watch watch = {options->quiet, clock_now()};
-    ImportWatcher watcher = {show_bad_line, show_progress, &watch};
+    ImportSetup setup = {options->rules, NULL, show_bad_line, show_progress, &watch};
     ExchangeReport report;
-    if (!exchange_output_needs_normal_play(options, error) ||
-        !exchange_import(options->db, files->items, files->count, &watcher, &report, error))
+    if (!exchange_import(options->db, files->items, files->count, &setup, &report, error))
         return error->status;
     exchange_output_report(options, &report, "line");
     return STATUS_OK;

@@ -7,14 +7,6 @@ bool exchange_output_needs_out(const Options *options, const char *command, cons
     return options->out || error_set(error, STATUS_USAGE, "%s needs --out %s", command, kind);
 }
 
-bool exchange_output_needs_normal_play(const Options *options, Error *error) {
-    return options->rules == RULES_NORMAL ||
-           error_set(error, STATUS_USAGE,
-                     ".spr files hold nimbers of normal play, not of %s; snapshot and merge carry "
-                     "every rule set",
-                     rules_name(options->rules));
-}
-
 void exchange_output_excluded(Jsonl *json, uint32_t excluded) {
     jsonl_array(json, "excluded");
     for (; excluded; excluded &= excluded - 1)

@@ -10,9 +10,6 @@
 bool exchange_output_needs_out(const Options *options, const char *command, const char *kind,
                                Error *error);
 
-/* Fails unless the rule set is the one that .spr files hold. */
-bool exchange_output_needs_normal_play(const Options *options, Error *error);
-
 /* Prints what an import or a merge did. `unit` names what was read: "line" or "record". */
 void exchange_output_report(const Options *options, const ExchangeReport *report, const char *unit);
 
