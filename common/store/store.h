@@ -26,11 +26,6 @@ void store_close(Store *store);
 /* Whether `path` holds a database, sound or not. */
 bool store_exists(const char *path);
 
-/* Always NULL; to be deleted with its last use. */
-static inline const char *store_warning(const Store *store) {
-    return store ? NULL : "";
-}
-
 /* An open store handles SIGSEGV and SIGBUS, which a damaged file can raise. From now on this one
  * does so only during its calls, as a library must, for four more system calls in each. */
 void store_confine_signals(Store *store);

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # query: answers from a database and the book.
+# shellcheck disable=SC2154 # bats sets stderr
 
 load helpers
 

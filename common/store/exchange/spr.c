@@ -165,10 +165,11 @@ static bool read_file(Import *import, const char *path, Error *error) {
     if (result == LINES_END)
         error_set(error, STATUS_USAGE, "%s is empty; a .spr file begins %s", name, HEADER);
     CertificateReader *read_certificate = import->setup->read_certificate;
-    bool done = result == LINES_READ &&
-                (read_certificate && !strncmp(line.text, CERTIFICATE_HEADER, strlen(CERTIFICATE_HEADER))
-                     ? read_certificate(lines, &line, &import->rules, add_proved, import, error)
-                     : read_spr(import, lines, &line, name, error));
+    bool done =
+        result == LINES_READ &&
+        (read_certificate && !strncmp(line.text, CERTIFICATE_HEADER, strlen(CERTIFICATE_HEADER))
+             ? read_certificate(lines, &line, &import->rules, add_proved, import, error)
+             : read_spr(import, lines, &line, name, error));
     lines_close(lines);
     return done;
 }
@@ -187,8 +188,7 @@ static bool read_files(Import *import, const char *const *files, size_t count, E
 bool exchange_import(const char *path, const char *const *files, size_t count,
                      const ImportSetup *setup, ExchangeReport *report, Error *error) {
     *report = (ExchangeReport){0};
-    Import import = {.load = bulk_load_create(path, FALSE_CLAIM_REFUSED, error),
-                     .setup = setup};
+    Import import = {.load = bulk_load_create(path, FALSE_CLAIM_REFUSED, error), .setup = setup};
     if (!import.load)
         return false;
     bool done = read_files(&import, files, count, error) &&
