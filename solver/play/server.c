@@ -11,6 +11,7 @@
 #include "base/clock.h"
 #include "play/api.h"
 #include "play/page.h"
+#include "play/peer.h"
 
 enum {
     BODY_MAX = 256 << 10, /* the longest game takes half of this */
@@ -104,11 +105,13 @@ static bool is_from_own_page(Connection *connection) {
             (strncmp(origin, "http://", scheme) == 0 && strcasecmp(origin + scheme, host) == 0));
 }
 
+static int socket_of(Connection *connection) {
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+}
+
 /* The page drops a request whose answer it no longer needs, such as after an undo. */
 static bool has_hung_up(void *connection) {
-    const union MHD_ConnectionInfo *info =
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD);
-    return poll(&(struct pollfd){.fd = info->connect_fd, .events = POLLRDHUP}, 1, 0) > 0;
+    return poll(&(struct pollfd){.fd = socket_of(connection), .events = POLLRDHUP}, 1, 0) > 0;
 }
 
 static enum MHD_Result answer(const Server *server, Connection *connection, ApiHandler *handler,
@@ -132,6 +135,9 @@ static enum MHD_Result answer(const Server *server, Connection *connection, ApiH
 /* Answers from the headers alone, or else makes room for the body. */
 static enum MHD_Result begin(Connection *connection, const char *path, const char *method,
                              void **state) {
+    if (!peer_is_same_user(socket_of(connection)))
+        return refuse(connection, MHD_HTTP_FORBIDDEN,
+                      "this board serves only the user who started it");
     if (!is_from_own_page(connection))
         return refuse(connection, MHD_HTTP_FORBIDDEN, "the Host or Origin is foreign");
     PageFile file = page_find(path);

@@ -1,5 +1,5 @@
-/* The HTTP server: on 127.0.0.1, for its own page only. Each connection has a thread, so thinking
- * holds up nothing but other thinking. */
+/* The HTTP server: on 127.0.0.1, for its own user and page only. Each connection has a thread, so
+ * thinking holds up nothing but other thinking. */
 #ifndef SPROUTS_PLAY_SERVER_H
 #define SPROUTS_PLAY_SERVER_H
 
