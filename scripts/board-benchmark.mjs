@@ -5,8 +5,8 @@
 //
 // Usage: scripts/board-benchmark.mjs [FEWEST-SPOTS [MOST-SPOTS]]     (after make build/sprouts-play)
 
-import { startPicture } from '../solver/play/page/picture.js';
-import { firstTurn, lineUpTo } from '../solver/play/page/turn.js';
+import { startPicture } from '../solver/play/page/geometry/picture.js';
+import { firstTurn, lineUpTo } from '../solver/play/page/game/turn.js';
 import { draw, randomMove, seeded } from '../tests/browser/support/players.js';
 import { startServer } from '../tests/browser/support/server.js';
 
@@ -18,20 +18,20 @@ const THINKING_SECONDS = 5;
 
 /** @param {number} spots @param {string} players `c` for the computer, `r` for random moves */
 async function playGame(spots, players) {
-  const { engine, stop } = await startServer();
+  const { api, stop } = await startServer();
   const random = seeded(spots);
   /** @type {Sample[]} */
   const samples = [];
-  let turn = await firstTurn(engine, 'normal', startPicture(spots, 1));
+  let turn = await firstTurn(api, 'normal', startPicture(spots, 1));
   for (let move; (move = randomMove(turn, random));) {
     if (players[turn.played % 2] === 'c') {
       const start = performance.now();
-      const choice = await engine.move(lineUpTo(turn), THINKING_SECONDS, spots);
+      const choice = await api.move(lineUpTo(turn), THINKING_SECONDS, spots);
       const seconds = (performance.now() - start) / 1000;
       samples.push({ seconds, proved: choice.outcome !== 'unknown' });
       move = choice.move;
     }
-    ({ turn } = await draw(engine, turn, move, true));
+    ({ turn } = await draw(api, turn, move, true));
   }
   await stop();
   return samples;

@@ -3,17 +3,17 @@
 # make test-browser     the tests in Node and Chromium; GAMES=200 plays more seeded games
 # make lint-js          eslint, prettier, and tsc on the types in the comments
 
-PAGE_FILES := $(sort $(wildcard solver/play/page/*.*))
-JS_FILES := $(wildcard solver/play/page/*.js tests/browser/*.js tests/browser/support/*.js \
-    scripts/*.mjs)
+PAGE_FILES := $(sort $(wildcard solver/play/page/*.* solver/play/page/*/*.*))
+JS_FILES := $(filter %.js,$(PAGE_FILES)) \
+    $(wildcard tests/browser/*.js tests/browser/support/*.js scripts/*.mjs)
 NODE_TOOLS := tests/browser/node_modules/.bin
 PRETTIER := $(NODE_TOOLS)/prettier --print-width 100 --single-quote
 
-# The folder is a prerequisite so that a file that has gone also goes from the pack.
-build/page.pack: $(PAGE_FILES) solver/play/page
+# The folders are prerequisites so that a file that has gone also goes from the pack.
+build/page.pack: $(PAGE_FILES) $(sort $(dir $(PAGE_FILES)))
 	@mkdir -p $(@D)
 	$(call say,PACK) for file in $(PAGE_FILES); do \
-	    printf '/%s\0' "$${file##*/}" && cat "$$file" && printf '\0' || exit; done >$@
+	    printf '/%s\0' "$${file#solver/play/page/}" && cat "$$file" && printf '\0' || exit; done >$@
 
 $(patsubst %,build/%/solver/play/page.o,release plain sanitize): build/page.pack
 # Under link-time optimization the pack would be read at link time, unknown to make.

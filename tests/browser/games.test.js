@@ -4,18 +4,18 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 
-import { positionText } from '../../solver/play/page/notation.js';
-import { pointsOf, roomiestPoint, startPicture } from '../../solver/play/page/picture.js';
-import { readMoves } from '../../solver/play/page/regions.js';
-import { edgePaths } from '../../solver/play/page/shape.js';
-import { firstTurn, lineUpTo, turnWithSpot } from '../../solver/play/page/turn.js';
+import { positionText } from '../../solver/play/page/geometry/notation.js';
+import { pointsOf, roomiestPoint, startPicture } from '../../solver/play/page/geometry/picture.js';
+import { readMoves } from '../../solver/play/page/geometry/regions.js';
+import { edgePaths } from '../../solver/play/page/geometry/shape.js';
+import { firstTurn, lineUpTo, turnWithSpot } from '../../solver/play/page/game/turn.js';
 import { countCrossings, flatten, pictureLines } from './support/crossings.js';
 import { RULES, draw, randomMove, seeded } from './support/players.js';
 import { startServer } from './support/server.js';
 
-/** @import {Turn} from '../../solver/play/page/turn.js' */
+/** @import {Turn} from '../../solver/play/page/game/turn.js' */
 
-const { engine, stop } = await startServer();
+const { api, stop } = await startServer();
 after(stop);
 
 /** @param {Turn} turn */
@@ -32,7 +32,7 @@ async function assertSound(turn) {
     ),
     moves,
   );
-  assert.equal((await engine.position(positionText(picture))).position, turn.position);
+  assert.equal((await api.position(positionText(picture))).position, turn.position);
 }
 
 const first = Number(process.env.SEED ?? 0);
@@ -41,12 +41,12 @@ for (let seed = first; seed < first + Number(process.env.GAMES ?? 4); seed++) {
   const rules = RULES[(seed + Math.floor(seed / 28)) % 4];
   test(`seed ${seed}: each move of ${spots} spots, ${rules}, is drawn as it is meant`, async () => {
     const random = seeded(seed);
-    let turn = await firstTurn(engine, rules, startPicture(spots, 0.6 + random(13) / 10));
+    let turn = await firstTurn(api, rules, startPicture(spots, 0.6 + random(13) / 10));
     for (let move; (move = randomMove(turn, random));) {
       const line = lineUpTo(turn);
-      const meant = await engine.state({ ...line, moves: [...line.moves, move] });
+      const meant = await api.state({ ...line, moves: [...line.moves, move] });
       const anyUntouched = random(4) === 0;
-      const next = await draw(engine, turn, move, anyUntouched);
+      const next = await draw(api, turn, move, anyUntouched);
       turn = next.turn;
       for (const frame of next.frames) assert.equal(countCrossings(pictureLines(frame)), 0);
       if (!anyUntouched) assert.deepEqual(turn.moves?.at(-1), move);
@@ -59,16 +59,16 @@ for (let seed = first; seed < first + Number(process.env.GAMES ?? 4); seed++) {
 
 test('a spot added in mid-game lands in the region where it is put', async () => {
   const random = seeded(1);
-  let turn = await firstTurn(engine, 'normal', startPicture(3, 1));
+  let turn = await firstTurn(api, 'normal', startPicture(3, 1));
   for (let added = 0; added < 4; added++) {
     const move = randomMove(turn, random);
     assert.ok(move);
-    ({ turn } = await draw(engine, turn, move, false));
-    turn = await turnWithSpot(engine, turn, roomiestPoint(turn.picture));
+    ({ turn } = await draw(api, turn, move, false));
+    turn = await turnWithSpot(api, turn, roomiestPoint(turn.picture));
     await assertSound(turn);
   }
   assert.match(turn.record ?? '', /^7\+ \d!?\(8/);
-  await assert.rejects(turnWithSpot(engine, turn, turn.picture.nodes[0]), /no room/);
+  await assert.rejects(turnWithSpot(api, turn, turn.picture.nodes[0]), /no room/);
 });
 
 test('the check for crossings finds one', () => {

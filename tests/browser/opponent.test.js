@@ -6,25 +6,25 @@ import { readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 
-import { startPicture } from '../../solver/play/page/picture.js';
-import { firstTurn, lineUpTo } from '../../solver/play/page/turn.js';
+import { startPicture } from '../../solver/play/page/geometry/picture.js';
+import { firstTurn, lineUpTo } from '../../solver/play/page/game/turn.js';
 import { RULES, draw, randomMove, seeded } from './support/players.js';
 import { program, scratchFolder, startServer } from './support/server.js';
 
-const { engine, stop } = await startServer();
+const { api, stop } = await startServer();
 after(stop);
 
 /** @param {string} rules @param {number} spots @param {number} seed */
 async function assertWinsFromTheWinningSide(rules, spots, seed) {
   const random = seeded(100 * seed + spots);
-  let turn = await firstTurn(engine, rules, startPicture(spots, 1));
-  let computers = (await engine.move(lineUpTo(turn), 60, seed)).outcome === 'win';
+  let turn = await firstTurn(api, rules, startPicture(spots, 1));
+  let computers = (await api.move(lineUpTo(turn), 60, seed)).outcome === 'win';
   for (; !turn.over; computers = !computers) {
-    const choice = computers ? await engine.move(lineUpTo(turn), 60, seed) : null;
+    const choice = computers ? await api.move(lineUpTo(turn), 60, seed) : null;
     if (choice) assert.equal(choice.outcome, 'win', turn.record);
     const move = choice?.move ?? randomMove(turn, random);
     assert.ok(move);
-    ({ turn } = await draw(engine, turn, move, computers));
+    ({ turn } = await draw(api, turn, move, computers));
   }
   assert.equal(computers, rules.endsWith('misere'), turn.record);
 }
@@ -62,16 +62,16 @@ test('when lost, it leaves the fewest ways to win', async () => {
   );
   assert.ok(new Set(shares.values()).size > 1);
   for (let seed = 0; seed < 6; seed++) {
-    const { move, outcome } = await engine.move(start, 60, seed);
-    const { position } = await engine.state({ ...start, moves: [move] });
+    const { move, outcome } = await api.move(start, 60, seed);
+    const { position } = await api.state({ ...start, moves: [move] });
     assert.equal(outcome, 'loss');
     assert.equal(shares.get(position), Math.min(...shares.values()));
   }
 });
 
 test('analysis gives the outcome, and each land with its nimber and regions', async () => {
-  const game = await engine.record('3+ 1(4)1[2] 1(5@2)4');
-  const { outcome, lands } = await engine.analysis(game, 60);
+  const game = await api.record('3+ 1(4)1[2] 1(5@2)4');
+  const { outcome, lands } = await api.analysis(game, 60);
   assert.equal(outcome, 'win');
   const found = lands.map((land) => [land.position, land.nimber, land.corners.length]);
   assert.deepEqual(found.sort(), [
@@ -82,10 +82,10 @@ test('analysis gives the outcome, and each land with its nimber and regions', as
 
 test('in misere play it guesses in a large game, and proves a small one', async () => {
   const game = { rules: 'misere', spots: 40, moves: [] };
-  const { move, outcome } = await engine.move(game, 0, 0);
+  const { move, outcome } = await api.move(game, 0, 0);
   assert.equal(outcome, 'unknown');
-  assert.equal((await engine.state({ ...game, moves: [move] })).over, false);
-  assert.equal((await engine.move({ ...game, spots: 5 }, 60, 0)).outcome, 'win');
+  assert.equal((await api.state({ ...game, moves: [move] })).over, false);
+  assert.equal((await api.move({ ...game, spots: 5 }, 60, 0)).outcome, 'win');
 });
 
 test('it reads a database, never changes it, and refuses a damaged one', async () => {
@@ -97,9 +97,9 @@ test('it reads a database, never changes it, and refuses a damaged one', async (
   const [blank, informed] = [await startServer(), await startServer('--db', db)];
   try {
     // With no time to search, only the database can tell.
-    assert.equal((await blank.engine.analysis(five, 0)).outcome, 'unknown');
-    assert.equal((await informed.engine.analysis(five, 0)).outcome, 'win');
-    assert.equal((await informed.engine.move({ ...five, spots: 7 }, 60, 0)).outcome, 'loss');
+    assert.equal((await blank.api.analysis(five, 0)).outcome, 'unknown');
+    assert.equal((await informed.api.analysis(five, 0)).outcome, 'win');
+    assert.equal((await informed.api.move({ ...five, spots: 7 }, 60, 0)).outcome, 'loss');
   } finally {
     await Promise.all([blank.stop(), informed.stop()]);
   }

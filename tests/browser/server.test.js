@@ -10,10 +10,10 @@ import { text } from 'node:stream/consumers';
 import { after, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-import { Engine } from '../../solver/play/page/engine.js';
+import { Api } from '../../solver/play/page/game/api.js';
 import { ROOT, program, startServer } from './support/server.js';
 
-const { address, engine, folder, stop } = await startServer();
+const { address, api, folder, stop } = await startServer();
 const { port } = new URL(address);
 after(stop);
 
@@ -46,7 +46,8 @@ test('it prints its address first, and listens on 127.0.0.1 alone', () => {
 
 test('each file of the page is built in, and may load nothing from outside', async () => {
   const page = join(ROOT, 'solver/play/page');
-  for (const name of readdirSync(page)) {
+  for (const name of readdirSync(page, { recursive: true, encoding: 'utf8' })) {
+    if (!name.includes('.')) continue;
     const { body, headers } = await send(name === 'index.html' ? '/' : name, null);
     assert.equal(body, readFileSync(join(page, name), 'utf8'), name);
     assert.match(headers['content-security-policy'], /^default-src 'self';/);
@@ -107,31 +108,31 @@ test('a bad request gets its cause', async () => {
 });
 
 test('a record gives its moves, as far as they are legal', async () => {
-  const game = await engine.record('8- 1(9)2 1(10)1[3,4] 1(11)5');
+  const game = await api.record('8- 1(9)2 1(10)1[3,4] 1(11)5');
   assert.deepEqual([game.rules, game.spots, game.moves.length], ['misere', 8, 2]);
   assert.match(game.illegal ?? '', /spot 1 is dead/);
-  assert.equal((await engine.state(game)).record, '8- 1(9)2 1(10)1[3,4]');
+  assert.equal((await api.state(game)).record, '8- 1(9)2 1(10)1[3,4]');
 });
 
 test('it answers while it thinks, and stops thinking when the asker leaves', async () => {
   const asker = new AbortController();
   let done = false;
-  const thinking = new Engine(address, asker.signal).move(HARD, 60, 0).finally(() => (done = true));
+  const thinking = new Api(address, asker.signal).move(HARD, 60, 0).finally(() => (done = true));
   await sleep(200);
-  assert.equal((await engine.state(START)).position, '0*2');
-  await assert.rejects(engine.move(START, 0.05, 0), /busy/);
+  assert.equal((await api.state(START)).position, '0*2');
+  await assert.rejects(api.move(START, 0.05, 0), /busy/);
   assert.equal(done, false);
   asker.abort();
   await assert.rejects(thinking);
-  assert.equal((await engine.move(START, 20, 0)).outcome, 'loss');
+  assert.equal((await api.move(START, 20, 0)).outcome, 'loss');
 });
 
 test('past --time-limit it plays a legal guess, and says so', { timeout: 30000 }, async (t) => {
   const hasty = await startServer('--time-limit', '1');
   t.after(hasty.stop);
-  const guess = await hasty.engine.move(HARD, 3600, 0);
+  const guess = await hasty.api.move(HARD, 3600, 0);
   assert.equal(guess.outcome, 'unknown');
-  assert.equal((await hasty.engine.state({ ...HARD, moves: [guess.move] })).over, false);
+  assert.equal((await hasty.api.state({ ...HARD, moves: [guess.move] })).over, false);
 });
 
 test('it makes no database', () => {

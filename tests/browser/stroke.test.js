@@ -3,18 +3,23 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { positionText } from '../../solver/play/page/notation.js';
-import { lineOf, livesOf, startPicture, withEdge } from '../../solver/play/page/picture.js';
-import { subdivide } from '../../solver/play/page/plane.js';
-import { readMove } from '../../solver/play/page/regions.js';
-import { relax } from '../../solver/play/page/relax.js';
-import { route } from '../../solver/play/page/route.js';
-import { finish, sketch } from '../../solver/play/page/turn.js';
-import { Illegal, withStroke } from '../../solver/play/page/stroke.js';
+import { positionText } from '../../solver/play/page/geometry/notation.js';
+import {
+  lineOf,
+  livesOf,
+  startPicture,
+  withEdge,
+} from '../../solver/play/page/geometry/picture.js';
+import { subdivide } from '../../solver/play/page/geometry/plane.js';
+import { readMove } from '../../solver/play/page/geometry/regions.js';
+import { relax } from '../../solver/play/page/geometry/relax.js';
+import { route } from '../../solver/play/page/geometry/route.js';
+import { finish, sketch } from '../../solver/play/page/game/turn.js';
+import { Illegal, withStroke } from '../../solver/play/page/geometry/stroke.js';
 import { countCrossings, pictureLines } from './support/crossings.js';
 import { randomMove, seeded } from './support/players.js';
 
-/** @import {Picture} from '../../solver/play/page/picture.js' */
+/** @import {Picture} from '../../solver/play/page/geometry/picture.js' */
 
 /** @param {string} text such as "1,2 3,4" */
 function points(text) {

@@ -1,16 +1,16 @@
 // Connects the controls to the game.
 
-import { Game } from './game.js';
-import { control, readSetting, say, showPanel } from './panel.js';
-import { attachPen } from './pen.js';
-import { roomiestPoint } from './picture.js';
-import { Table } from './table.js';
-import { View, spotShape } from './view.js';
+import { Game } from './game/game.js';
+import { control, readSetting, say, showPanel } from './ui/panel.js';
+import { attachPen } from './ui/pen.js';
+import { roomiestPoint } from './geometry/picture.js';
+import { Controller } from './ui/controller.js';
+import { View, spotShape } from './ui/view.js';
 
 const board = /** @type {SVGSVGElement} */ (document.querySelector('svg#board'));
 const view = new View(board);
 const game = new Game();
-const table = new Table(game, view);
+const table = new Controller(game, view);
 
 /** @param {string} name @param {unknown} value */
 function change(name, value) {

@@ -1,6 +1,6 @@
 // A plain check that curves are apart, which shares no code with the page.
 
-/** @import {Picture} from '../../../solver/play/page/picture.js' */
+/** @import {Picture} from '../../../solver/play/page/geometry/picture.js' */
 /** @typedef {{x: number, y: number}} Point */
 
 /** @param {Point} a @param {Point} b @param {Point} c */

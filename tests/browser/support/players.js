@@ -1,12 +1,12 @@
 // Players for games without a browser. They use the page's own modules.
 
-import { livesOf } from '../../../solver/play/page/picture.js';
-import { readLayout } from '../../../solver/play/page/regions.js';
-import { finish, nextTurn, sketch } from '../../../solver/play/page/turn.js';
+import { livesOf } from '../../../solver/play/page/geometry/picture.js';
+import { readLayout } from '../../../solver/play/page/geometry/regions.js';
+import { finish, nextTurn, sketch } from '../../../solver/play/page/game/turn.js';
 
-/** @import {Engine} from '../../../solver/play/page/engine.js' */
-/** @import {Move} from '../../../solver/play/page/regions.js' */
-/** @import {Turn} from '../../../solver/play/page/turn.js' */
+/** @import {Api} from '../../../solver/play/page/game/api.js' */
+/** @import {Move} from '../../../solver/play/page/geometry/regions.js' */
+/** @import {Turn} from '../../../solver/play/page/game/turn.js' */
 
 /** A whole number from 0, below a limit. @typedef {(limit: number) => number} Random */
 
@@ -22,7 +22,7 @@ export function seeded(seed) {
 }
 
 /**
- * Any move that the picture allows, or null. It owes nothing to the engine, and divides the other
+ * Any move that the picture allows, or null. It owes nothing to the server, and divides the other
  * boundaries at random, which makes the hardest curves to draw.
  * @param {Pick<Turn, 'picture' | 'rules'>} turn @param {Random} random @returns {Move | null}
  */
@@ -43,7 +43,7 @@ export function randomMove({ picture, rules }, random) {
   return { from, to, newSpot, enclosed: [...new Set(spots)].sort((a, b) => a - b) };
 }
 
-/** @param {Engine} engine @param {Turn} turn @param {Move} move @param {boolean} anyUntouched */
-export function draw(engine, turn, move, anyUntouched) {
-  return nextTurn(engine, turn, finish(sketch(turn, move, anyUntouched), move), move.newSpot);
+/** @param {Api} api @param {Turn} turn @param {Move} move @param {boolean} anyUntouched */
+export function draw(api, turn, move, anyUntouched) {
+  return nextTurn(api, turn, finish(sketch(turn, move, anyUntouched), move), move.newSpot);
 }

@@ -8,7 +8,7 @@ import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 
-import { Engine } from '../../../solver/play/page/engine.js';
+import { Api } from '../../../solver/play/page/game/api.js';
 
 export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 
@@ -44,7 +44,7 @@ export async function startServer(...options) {
   return {
     address,
     folder,
-    engine: new Engine(address),
+    api: new Api(address),
     async stop() {
       child.kill();
       const [status, signal] = await closed;

@@ -1,8 +1,8 @@
 // The questions that the server answers; docs/board.md describes them.
 
-import { Illegal } from './stroke.js';
+import { Illegal } from '../geometry/stroke.js';
 
-/** @import {Corner, Move} from './regions.js' */
+/** @import {Corner, Move} from '../geometry/regions.js' */
 
 /** @typedef {'win' | 'loss' | 'unknown'} Outcome for the player to move */
 /** @typedef {{rules: string, spots: number, moves: Move[]}} Line a game so far */
@@ -15,7 +15,7 @@ export function sentence(text) {
   return `${text[0].toUpperCase()}${text.slice(1)}.`;
 }
 
-export class Engine {
+export class Api {
   #address;
   #signal;
 

@@ -1,13 +1,13 @@
 // Paints the board. All styling is in attributes, so that the SVG can be saved as it is.
 
-import { contains, least } from './plane.js';
-import { gapOf, lattice, livesOf, radiusOf, roomAt } from './picture.js';
-import { readLayout } from './regions.js';
-import { edgePaths, straightPath } from './shape.js';
+import { contains, least } from '../geometry/plane.js';
+import { gapOf, lattice, livesOf, radiusOf, roomAt } from '../geometry/picture.js';
+import { readLayout } from '../geometry/regions.js';
+import { edgePaths, straightPath } from '../geometry/shape.js';
 
-/** @import {Land} from './engine.js' */
-/** @import {Picture} from './picture.js' */
-/** @import {Point} from './plane.js' */
+/** @import {Land} from '../game/api.js' */
+/** @import {Picture} from '../geometry/picture.js' */
+/** @import {Point} from '../geometry/plane.js' */
 
 export const PLAYER_COLOURS = ['#15993f', '#dc2626'];
 export const ILLEGAL_COLOUR = '#f0c000';

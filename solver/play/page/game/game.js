@@ -1,6 +1,6 @@
 // A game with its history and settings, and its place in the browser's storage.
 
-/** @import {Move} from './regions.js' */
+/** @import {Move} from '../geometry/regions.js' */
 /** @import {Turn} from './turn.js' */
 
 /**

@@ -3,7 +3,7 @@
 import { PLAYER_COLOURS } from './view.js';
 import { leadingPlayer, statusText } from './words.js';
 
-/** @import {Game} from './game.js' */
+/** @import {Game} from '../game/game.js' */
 
 /**
  * An element of the page. The type has what this code uses of inputs, selects and buttons alike.

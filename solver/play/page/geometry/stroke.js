@@ -1,5 +1,5 @@
 // Turns what a person drew into edges of the picture. Only geometry is judged here: whether the
-// spots have the lives for it is the engine's to say.
+// spots have the lives for it is the server's to say.
 
 import { between, cross, distance, distanceToSegment, least, length, turn } from './plane.js';
 import { lineOf, livesOf, onGrain, radiusOf, withEdge, withNewSpot } from './picture.js';

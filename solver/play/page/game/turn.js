@@ -1,17 +1,24 @@
 // From one turn of a game to the next. Whoever drew the curve, the move is read back from the
-// picture and put to the engine, so what the board shows is what is played.
+// picture and put to the server, so what the board shows is what is played.
 
-import { livesOf, radiusOf, roomAt, withEdge, withNewSpot, withPlacedSpot } from './picture.js';
-import { positionText } from './notation.js';
-import { readMove, readMoves } from './regions.js';
-import { relax, smoothLastEdge } from './relax.js';
-import { route, withNearEnds } from './route.js';
-import { Illegal } from './stroke.js';
+import {
+  livesOf,
+  radiusOf,
+  roomAt,
+  withEdge,
+  withNewSpot,
+  withPlacedSpot,
+} from '../geometry/picture.js';
+import { positionText } from '../geometry/notation.js';
+import { readMove, readMoves } from '../geometry/regions.js';
+import { relax, smoothLastEdge } from '../geometry/relax.js';
+import { route, withNearEnds } from '../geometry/route.js';
+import { Illegal } from '../geometry/stroke.js';
 
-/** @import {Engine, Line, Outcome, Verdict} from './engine.js' */
-/** @import {Picture} from './picture.js' */
-/** @import {Point} from './plane.js' */
-/** @import {Move} from './regions.js' */
+/** @import {Api, Line, Outcome, Verdict} from './api.js' */
+/** @import {Picture} from '../geometry/picture.js' */
+/** @import {Point} from '../geometry/plane.js' */
+/** @import {Move} from '../geometry/regions.js' */
 
 /**
  * @typedef {object} Drawn
@@ -31,22 +38,22 @@ export function lineUpTo({ rules, picture, moves }) {
 }
 
 /**
- * A curve that crosses itself is outside the engine's game. It still says when such a game is
+ * A curve that crosses itself is outside the server's game. It still says when such a game is
  * over, from the position, in which a crossing counts as a dead spot.
- * @param {Engine} engine @param {Drawn} turn @returns {Promise<Turn>}
+ * @param {Api} api @param {Drawn} turn @returns {Promise<Turn>}
  */
-async function judge(engine, turn) {
-  if (turn.moves) return { ...turn, ...(await engine.state(lineUpTo(turn))) };
+async function judge(api, turn) {
+  if (turn.moves) return { ...turn, ...(await api.state(lineUpTo(turn))) };
   const { picture } = turn;
   if (livesOf(picture).some((lives, node) => lives < 0 && !picture.nodes[node].crossing)) {
     throw new Illegal('A spot takes at most three curve ends.');
   }
-  return { ...turn, ...(await engine.position(positionText(picture))) };
+  return { ...turn, ...(await api.position(positionText(picture))) };
 }
 
-/** @param {Engine} engine @param {string} rules @param {Picture} picture */
-export function firstTurn(engine, rules, picture) {
-  return judge(engine, { rules, picture, played: 0, moves: [], fresh: 0 });
+/** @param {Api} api @param {string} rules @param {Picture} picture */
+export function firstTurn(api, rules, picture) {
+  return judge(api, { rules, picture, played: 0, moves: [], fresh: 0 });
 }
 
 /**
@@ -66,12 +73,12 @@ export function finish(sketched, move) {
 
 /**
  * The turn after a curve was added, and the stages by which its picture comes to rest.
- * @param {Engine} engine @param {Turn} turn @param {Picture} drawn @param {boolean} newSpot
+ * @param {Api} api @param {Turn} turn @param {Picture} drawn @param {boolean} newSpot
  * @throws {Illegal}
  */
-export async function nextTurn(engine, turn, drawn, newSpot) {
+export async function nextTurn(api, turn, drawn, newSpot) {
   const crossed = drawn.nodes.some((node) => node.crossing);
-  const next = await judge(engine, {
+  const next = await judge(api, {
     rules: turn.rules,
     picture: drawn,
     played: turn.played + 1,
@@ -84,10 +91,10 @@ export async function nextTurn(engine, turn, drawn, newSpot) {
 
 /**
  * The same turn with one more untouched spot, as if it had been there from the start.
- * @param {Engine} engine @param {Turn} turn @param {Point} point
+ * @param {Api} api @param {Turn} turn @param {Point} point
  * @throws {Illegal}
  */
-export async function turnWithSpot(engine, turn, point) {
+export async function turnWithSpot(api, turn, point) {
   const needed = 2 * radiusOf(turn.picture);
   if (roomAt(turn.picture, point, needed) < needed) {
     throw new Illegal('There is no room for a spot there.');
@@ -95,5 +102,5 @@ export async function turnWithSpot(engine, turn, point) {
   const picture = withPlacedSpot(turn.picture, point);
   const newSpots = turn.moves?.map((move) => move.newSpot);
   const moves = newSpots ? readMoves(picture, newSpots) : null;
-  return judge(engine, { rules: turn.rules, picture, played: turn.played, moves, fresh: 0 });
+  return judge(api, { rules: turn.rules, picture, played: turn.played, moves, fresh: 0 });
 }

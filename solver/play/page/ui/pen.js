@@ -1,11 +1,11 @@
 // Mouse, pen and touch on the board.
 
-import { distance } from './plane.js';
-import { livesOf, radiusOf } from './picture.js';
-import { spotNear } from './stroke.js';
+import { distance } from '../geometry/plane.js';
+import { livesOf, radiusOf } from '../geometry/picture.js';
+import { spotNear } from '../geometry/stroke.js';
 
-/** @import {Picture} from './picture.js' */
-/** @import {Point} from './plane.js' */
+/** @import {Picture} from '../geometry/picture.js' */
+/** @import {Point} from '../geometry/plane.js' */
 /** @import {View} from './view.js' */
 
 /**

@@ -24,7 +24,7 @@ const CHORD = 0.7;
 const CONTACT = 1;
 
 /** A point of the picture while it moves. */
-class Bead {
+class Particle {
   /** @param {{x: number, y: number}} point @param {boolean} moves */
   constructor(point, moves) {
     this.x = point.x;
@@ -65,15 +65,15 @@ class Bead {
 }
 
 /**
- * A bead near a segment, with the distance that they like and how much that counts; and, as last
- * measured, the unit vector from the segment to the bead and the room that each has along it.
- * @typedef {{p: Bead, a: Bead, b: Bead, want: number, weight: number,
+ * A particle near a segment, with the distance that they like and how much that counts; and, as last
+ * measured, the unit vector from the segment to the particle and the room that each has along it.
+ * @typedef {{p: Particle, a: Particle, b: Particle, want: number, weight: number,
  *   x: number, y: number, room: number}} Pair
  */
 
 /**
- * The way from one bead to another through at most one node.
- * @param {Bead} p @param {Bead} q
+ * The way from one particle to another through at most one node.
+ * @param {Particle} p @param {Particle} q
  */
 function wayBetween(p, q) {
   let way = p.edge >= 0 && p.edge === q.edge ? Math.abs(p.back - q.back) : Infinity;
@@ -84,25 +84,28 @@ function wayBetween(p, q) {
   return way;
 }
 
-/** @param {Picture} picture @param {Bead[]} nodes @param {number} e @param {boolean} moves */
+/** @param {Picture} picture @param {Particle[]} nodes @param {number} e @param {boolean} moves */
 function chainOf(picture, nodes, e, moves) {
   const { from, to } = picture.edges[e];
   const line = lineOf(picture, picture.edges[e]);
   const ways = [0];
   for (let i = 1; i < line.length; i++) ways.push(ways[i - 1] + distance(line[i - 1], line[i]));
-  const beads = line.slice(1, -1).map((point, i) => {
-    const bead = new Bead(point, moves);
-    [bead.edge, bead.from, bead.to] = [e, from, to];
-    [bead.back, bead.ahead] = [ways[i + 1], ways[line.length - 1] - ways[i + 1]];
-    return bead;
+  const particles = line.slice(1, -1).map((point, i) => {
+    const particle = new Particle(point, moves);
+    [particle.edge, particle.from, particle.to] = [e, from, to];
+    [particle.back, particle.ahead] = [ways[i + 1], ways[line.length - 1] - ways[i + 1]];
+    return particle;
   });
-  return [nodes[from], ...beads, nodes[to]];
+  return [nodes[from], ...particles, nodes[to]];
 }
 
-/** @param {Picture} picture @param {Bead[]} beads @param {Bead[][]} chains */
-function nearPairs(picture, beads, chains) {
+/** @param {Picture} picture @param {Particle[]} particles @param {Particle[][]} chains */
+function nearPairs(picture, particles, chains) {
   const [gap, step] = [gapOf(picture), stepOf(picture)];
-  const [all, moving] = [new Grid(beads), new Grid(beads.filter((bead) => bead.moves))];
+  const [all, moving] = [
+    new Grid(particles),
+    new Grid(particles.filter((particle) => particle.moves)),
+  ];
   /** @type {Pair[]} */
   const pairs = [];
   for (const chain of chains) {
@@ -124,8 +127,8 @@ function nearPairs(picture, beads, chains) {
 }
 
 /**
- * Three beads in a row, along a curve or through a node, which like to be in line.
- * @param {Picture} picture @param {Bead[]} nodes @param {Bead[][]} chains
+ * Three particles in a row, along a curve or through a node, which like to be in line.
+ * @param {Picture} picture @param {Particle[]} nodes @param {Particle[][]} chains
  */
 function jointsOf(picture, nodes, chains) {
   const joints = chains.flatMap((chain) => chain.slice(2).map((_, i) => chain.slice(i, i + 3)));
@@ -136,7 +139,7 @@ function jointsOf(picture, nodes, chains) {
   return joints;
 }
 
-/** @param {Bead[]} joint */
+/** @param {Particle[]} joint */
 function bend([a, b, c]) {
   const dx = BENDING * ((a.x + c.x) / 2 - b.x);
   const dy = BENDING * ((a.y + c.y) / 2 - b.y);
@@ -145,7 +148,7 @@ function bend([a, b, c]) {
   c.push(-dx / 2, -dy / 2, BENDING / 2);
 }
 
-/** @param {Bead[]} chain @param {number} tension */
+/** @param {Particle[]} chain @param {number} tension */
 function pull(chain, tension) {
   for (let i = 1; i < chain.length; i++) {
     const a = chain[i - 1];
@@ -174,21 +177,21 @@ function repel(pair) {
 }
 
 /**
- * @param {Bead[]} rim with its region on the left @param {number} gap
+ * @param {Particle[]} rim with its region on the left @param {number} gap
  * @param {number} tension which the pressure has to overcome
  */
 function inflate(rim, gap, tension) {
   const share = Math.max(area(rim) / (AREA_MIN * gap * gap), 0.05);
   const pressure = (PRESSURE + 2 * tension) * (1 / Math.sqrt(share) - 1);
   if (pressure <= 0) return;
-  rim.forEach((bead, i) => {
+  rim.forEach((particle, i) => {
     const a = rim[(i || rim.length) - 1];
     const b = rim[(i + 1) % rim.length];
-    bead.push((pressure * (a.y - b.y)) / 2, (pressure * (b.x - a.x)) / 2, 0);
+    particle.push((pressure * (a.y - b.y)) / 2, (pressure * (b.x - a.x)) / 2, 0);
   });
 }
 
-/** @param {Bead[]} nodes @param {number[]} radii the room that each likes around it */
+/** @param {Particle[]} nodes @param {number[]} radii the room that each likes around it */
 function spread(nodes, radii) {
   for (let i = 0; i < nodes.length; i++) {
     for (let j = 0; j < i; j++) {
@@ -204,32 +207,32 @@ function spread(nodes, radii) {
 }
 
 /**
- * Turns the force on a bead into its step, which stays on the board.
- * @param {Bead} bead @param {Picture} picture @param {number} gap
+ * Turns the force on a particle into its step, which stays on the board.
+ * @param {Particle} particle @param {Picture} picture @param {number} gap
  */
-function planStep(bead, { width, height }, gap) {
+function planStep(particle, { width, height }, gap) {
   const margin = 0.5 * gap;
-  const dx = Math.max(0, margin - bead.x) - Math.max(0, bead.x + margin - width);
-  const dy = Math.max(0, margin - bead.y) - Math.max(0, bead.y + margin - height);
-  if (dx || dy) bead.push(dx, dy, 1);
-  const scale = Math.max(1, bead.stiffness);
-  bead.dx = bead.dx / scale + MOMENTUM * bead.lastX;
-  bead.dy = bead.dy / scale + MOMENTUM * bead.lastY;
-  const size = Math.sqrt(bead.dx ** 2 + bead.dy ** 2);
-  bead.allowed = bead.moves ? Math.min(1, (SPEED_MAX * gap) / size) : 0;
-  bead.hold(-1, 0, 0.4 * Math.max(0, bead.x - CONTACT));
-  bead.hold(0, -1, 0.4 * Math.max(0, bead.y - CONTACT));
-  bead.hold(1, 0, 0.4 * Math.max(0, width - bead.x - CONTACT));
-  bead.hold(0, 1, 0.4 * Math.max(0, height - bead.y - CONTACT));
+  const dx = Math.max(0, margin - particle.x) - Math.max(0, particle.x + margin - width);
+  const dy = Math.max(0, margin - particle.y) - Math.max(0, particle.y + margin - height);
+  if (dx || dy) particle.push(dx, dy, 1);
+  const scale = Math.max(1, particle.stiffness);
+  particle.dx = particle.dx / scale + MOMENTUM * particle.lastX;
+  particle.dy = particle.dy / scale + MOMENTUM * particle.lastY;
+  const size = Math.sqrt(particle.dx ** 2 + particle.dy ** 2);
+  particle.allowed = particle.moves ? Math.min(1, (SPEED_MAX * gap) / size) : 0;
+  particle.hold(-1, 0, 0.4 * Math.max(0, particle.x - CONTACT));
+  particle.hold(0, -1, 0.4 * Math.max(0, particle.y - CONTACT));
+  particle.hold(1, 0, 0.4 * Math.max(0, width - particle.x - CONTACT));
+  particle.hold(0, 1, 0.4 * Math.max(0, height - particle.y - CONTACT));
 }
 
-/** @param {Bead} bead */
-function takeStep(bead) {
-  bead.lastX = bead.dx * bead.allowed;
-  bead.lastY = bead.dy * bead.allowed;
-  bead.x += bead.lastX;
-  bead.y += bead.lastY;
-  bead.dx = bead.dy = bead.stiffness = 0;
+/** @param {Particle} particle */
+function takeStep(particle) {
+  particle.lastX = particle.dx * particle.allowed;
+  particle.lastY = particle.dy * particle.allowed;
+  particle.x += particle.lastX;
+  particle.y += particle.lastY;
+  particle.dx = particle.dy = particle.stiffness = 0;
 }
 
 /**
@@ -242,15 +245,15 @@ function takeStep(bead) {
 export function relaxRound(picture, tension, lastOnly, rims) {
   const gap = gapOf(picture);
   const nodes = picture.nodes.map((node, i) => {
-    const bead = new Bead(node, !lastOnly);
-    bead.from = bead.to = i;
-    return bead;
+    const particle = new Particle(node, !lastOnly);
+    particle.from = particle.to = i;
+    return particle;
   });
   const chains = picture.edges.map((_, e, { length }) =>
     chainOf(picture, nodes, e, !lastOnly || e === length - 1),
   );
-  const beads = [...nodes, ...chains.flatMap((chain) => chain.slice(1, -1))];
-  const pairs = nearPairs(picture, beads, chains);
+  const particles = [...nodes, ...chains.flatMap((chain) => chain.slice(1, -1))];
+  const pairs = nearPairs(picture, particles, chains);
   const joints = jointsOf(picture, nodes, chains);
   const radii = endsOf(picture).map((darts) => gap * (darts.length < 3 ? 0.8 : 0.45));
   const rings = rims.map((darts) =>
@@ -263,13 +266,13 @@ export function relaxRound(picture, tension, lastOnly, rims) {
     pairs.forEach(repel);
     for (const ring of rings) inflate(ring, gap, tension);
     spread(nodes, radii);
-    for (const bead of beads) planStep(bead, picture, gap);
+    for (const particle of particles) planStep(particle, picture, gap);
     for (const { p, a, b, x, y, room } of pairs) {
       p.hold(-x, -y, room);
       a.hold(x, y, room);
       b.hold(x, y, room);
     }
-    beads.forEach(takeStep);
+    particles.forEach(takeStep);
   }
 
   return {

@@ -1,33 +1,33 @@
 // Runs the game on the page. One thing goes on at a time: whatever the user does next drops what
 // was under way, be it an animation or the computer's thinking.
 
-import { Engine, sentence } from './engine.js';
+import { Api, sentence } from '../game/api.js';
 import { control, say, showPanel } from './panel.js';
-import { startPicture } from './picture.js';
-import { Illegal, withStroke } from './stroke.js';
-import { finish, firstTurn, lineUpTo, nextTurn, sketch, turnWithSpot } from './turn.js';
+import { startPicture } from '../geometry/picture.js';
+import { Illegal, withStroke } from '../geometry/stroke.js';
+import { finish, firstTurn, lineUpTo, nextTurn, sketch, turnWithSpot } from '../game/turn.js';
 import { ILLEGAL_COLOUR, PLAYER_COLOURS } from './view.js';
 import { hintText, remarkText, verdictText } from './words.js';
 
-/** @import {Analysis} from './engine.js' */
-/** @import {Game} from './game.js' */
-/** @import {Picture} from './picture.js' */
-/** @import {Point} from './plane.js' */
-/** @import {Move} from './regions.js' */
+/** @import {Analysis} from '../game/api.js' */
+/** @import {Game} from '../game/game.js' */
+/** @import {Picture} from '../geometry/picture.js' */
+/** @import {Point} from '../geometry/plane.js' */
+/** @import {Move} from '../geometry/regions.js' */
 /** @import {View} from './view.js' */
 
-/** A piece of work, and the engine whose questions end with it. @typedef {{engine: Engine, signal: AbortSignal}} Task */
+/** A piece of work, and the server whose questions end with it. @typedef {{api: Api, signal: AbortSignal}} Task */
 
 /** Most analyses take less, and the computer's move waits for this first one. */
 const GLANCE_SECONDS = 0.3;
 
-export class Table {
+export class Controller {
   #game;
   #view;
   #running = new AbortController();
   /** @type {Analysis | null} of the present turn */
   #analysis = null;
-  /** Whether a person's stroke is with the engine. */
+  /** Whether a person's stroke is with the server. */
   #judging = false;
   /** @type {{at: number, signal: AbortSignal} | null} the place that a record is being drawn up to */
   #goal = null;
@@ -66,17 +66,17 @@ export class Table {
 
   newGame() {
     const { rules, spots } = this.#game.settings;
-    this.#run(async ({ engine }) => {
-      this.#game.start(await firstTurn(engine, rules, this.#startPicture(spots)), []);
+    this.#run(async ({ api }) => {
+      this.#game.start(await firstTurn(api, rules, this.#startPicture(spots)), []);
       this.#arrive();
     });
   }
 
   /** @param {string} text */
   loadRecord(text) {
-    this.#run(async ({ engine }) => {
-      const { rules, spots, moves, ambiguous, illegal } = await engine.record(text.trim());
-      this.#game.start(await firstTurn(engine, rules, this.#startPicture(spots)), moves);
+    this.#run(async ({ api }) => {
+      const { rules, spots, moves, ambiguous, illegal } = await api.record(text.trim());
+      this.#game.start(await firstTurn(api, rules, this.#startPicture(spots)), moves);
       Object.assign(this.#game.settings, { rules, spots, players: 'pp', numbers: true });
       const remarks = [
         illegal && `Move ${moves.length + 1} is illegal. ${sentence(illegal)}`,
@@ -117,8 +117,8 @@ export class Table {
   /** @param {Point} point */
   addSpot(point) {
     const game = this.#game;
-    this.#run(async ({ engine }) => {
-      game.play(await turnWithSpot(engine, game.turn, point));
+    this.#run(async ({ api }) => {
+      game.play(await turnWithSpot(api, game.turn, point));
       if (game.turn.played === 0) game.settings.spots = game.turn.picture.placed;
       this.#arrive();
     });
@@ -143,7 +143,7 @@ export class Table {
       try {
         const options = { reach, newSpot, mayCross: game.mayCross };
         const drawn = withStroke(game.turn.picture, stroke, options);
-        next = drawn && (await nextTurn(task.engine, game.turn, drawn, newSpot));
+        next = drawn && (await nextTurn(task.api, game.turn, drawn, newSpot));
       } catch (error) {
         if (error instanceof Illegal) this.#view.showStroke(stroke, ILLEGAL_COLOUR);
         throw error;
@@ -175,7 +175,7 @@ export class Table {
     this.#running.abort();
     this.#running = new AbortController();
     const { signal } = this.#running;
-    const task = { engine: new Engine(location.href, signal), signal };
+    const task = { api: new Api(location.href, signal), signal };
     /** @param {unknown} error */
     const report = (error) => {
       if (!signal.aborted) say(error instanceof Error ? error.message : String(error), true);
@@ -205,16 +205,16 @@ export class Table {
   }
 
   /** @param {Task} task */
-  #think({ engine }) {
+  #think({ api }) {
     const { turn, settings } = this.#game;
-    return engine.move(lineUpTo(turn), settings.seconds, Math.floor(Math.random() * 2 ** 31));
+    return api.move(lineUpTo(turn), settings.seconds, Math.floor(Math.random() * 2 ** 31));
   }
 
   /** @param {Task} task @param {boolean} thorough */
-  async #analyse({ engine }, thorough) {
+  async #analyse({ api }, thorough) {
     const game = this.#game;
     for (const seconds of thorough ? [GLANCE_SECONDS, game.settings.seconds] : [GLANCE_SECONDS]) {
-      const analysis = await engine.analysis(lineUpTo(game.turn), seconds);
+      const analysis = await api.analysis(lineUpTo(game.turn), seconds);
       this.#analysis = analysis;
       this.paint();
       control('verdict').textContent = verdictText(game, analysis, seconds > GLANCE_SECONDS);
@@ -246,14 +246,14 @@ export class Table {
    * @param {Task} task @param {number} at @param {Move} move @param {boolean} anyUntouched
    * @param {boolean} animated
    */
-  async #draw({ engine, signal }, at, move, anyUntouched, animated) {
+  async #draw({ api, signal }, at, move, anyUntouched, animated) {
     const turn = this.#game.turns[at];
     const sketched = sketch(turn, move, anyUntouched);
     if (animated) {
       this.paint();
       await this.#view.trace(sketched, this.#colour, signal);
     }
-    return nextTurn(engine, turn, finish(sketched, move), move.newSpot);
+    return nextTurn(api, turn, finish(sketched, move), move.newSpot);
   }
 
   /** @param {Task} task @param {Picture[]} [frames] by which the present turn comes to rest */

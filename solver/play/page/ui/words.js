@@ -1,7 +1,7 @@
 // What the page says about a game.
 
-/** @import {Analysis, Outcome} from './engine.js' */
-/** @import {Game} from './game.js' */
+/** @import {Analysis, Outcome} from '../game/api.js' */
+/** @import {Game} from '../game/game.js' */
 
 /**
  * A player as the subject of a verb: "You win", "The computer wins", "Green wins".

@@ -7,11 +7,11 @@ import { endsOf, lineOf } from './picture.js';
 /** @import {Picture} from './picture.js' */
 
 /**
- * The angle at a spot that lies clockwise from one of its curve ends, as in game/drawing.h.
+ * The angle at a spot that lies clockwise from one of its curve ends, as in game/drawing/drawing.h.
  * @typedef {{spot: number, end: number}} Corner
  */
 /**
- * A move as the engine takes it. A curve that splits a region has the boundaries of the `enclosed`
+ * A move as the server takes it. A curve that splits a region has the boundaries of the `enclosed`
  * spots on its right.
  * @typedef {{from: Corner, to: Corner, newSpot: boolean, enclosed: number[]}} Move
  */

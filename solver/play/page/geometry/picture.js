@@ -2,7 +2,7 @@
 // are plain data, and every change makes a new one.
 //
 // Node i is spot i + 1. Edge e has two darts: 2e leaves its `from`, and 2e + 1 its `to`. The darts
-// at a node, in rising order, are its curve ends as game/drawing.h counts them.
+// at a node, in rising order, are its curve ends as game/drawing/drawing.h counts them.
 
 import { distance, distanceToSegment, least, length, subdivide } from './plane.js';
 
