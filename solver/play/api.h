@@ -5,12 +5,12 @@
 
 #include <jansson.h>
 
-#include "play/oracle.h"
+#include "play/computer.h"
 
 typedef struct {
     json_t *body;
-    Oracle *oracle;
-    Patience patience; /* the most that it may think; the body may ask for less */
+    Computer *computer;
+    TimeLimit limit; /* the most that it may think; the body may ask for less */
 } Question;
 
 /* Returns an answer that the caller owns, or NULL with the cause. */

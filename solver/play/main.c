@@ -17,12 +17,14 @@ enum {
 };
 
 static void print_help(void) {
-    (void)printf("Usage: sprouts-play [OPTION]...\n"
-                 "Serves a Sprouts board on 127.0.0.1, and prints the address to open in a browser."
-                 "\nThe computer reads the database if there is one, and never writes to it. It "
-                 "thinks\nabout a move for as long as the page asks, up to --time-limit (%d s).\n\n"
-                 "Options:\n",
-                 USUAL_SECONDS);
+    (void)printf(
+        "Usage: sprouts-play [OPTION]...\n"
+        "Serves a Sprouts board on 127.0.0.1, and prints the address to open in a browser."
+        "\nIt serves only you. The computer reads the book, and the database if there is one,"
+        "\nand writes to neither. It thinks about a move for as long as the page asks, up to"
+        "\n--time-limit (%d s).\n\n"
+        "Options:\n",
+        USUAL_SECONDS);
     options_print_help(ACCEPTED, stdout);
     (void)printf("\nExamples:\n"
                  "  sprouts-play\n"
@@ -39,7 +41,16 @@ static bool open_store(const Options *options, Store **store, Error *error) {
     return true;
 }
 
-static bool serve(const Options *options, Oracle *oracle, Error *error) {
+/* The board plays without the book too, only not as well. */
+static void open_books(Book *books[RULES_COUNT]) {
+    Error error = {0};
+    for (Rules rules = 0; rules < RULES_COUNT; rules++)
+        books[rules] = book_open(NULL, rules, &error);
+    if (error.status != STATUS_OK)
+        (void)fprintf(stderr, "sprouts-play: %s; playing without it\n", error.message);
+}
+
+static bool serve(const Options *options, Computer *computer, Error *error) {
     /* Blocked before there are threads, so that only sigwait() gets them. */
     sigset_t stops;
     sigemptyset(&stops);
@@ -51,9 +62,9 @@ static bool serve(const Options *options, Oracle *oracle, Error *error) {
     double seconds =
         options->source[OPTION_time_limit] ? fmin(options->time_limit, SECONDS_MAX) : USUAL_SECONDS;
     Server *server =
-        server_start(chosen ? (uint16_t)options->port : USUAL_PORT, oracle, seconds, error);
+        server_start(chosen ? (uint16_t)options->port : USUAL_PORT, computer, seconds, error);
     if (!server && !chosen)
-        server = server_start(0, oracle, seconds, error);
+        server = server_start(0, computer, seconds, error);
     if (!server)
         return false;
     (void)printf("http://127.0.0.1:%u/\n", server_port(server));
@@ -81,9 +92,12 @@ static bool run(const Options *options, Error *error) {
     Store *store = NULL;
     if (!open_store(options, &store, error))
         return false;
-    Oracle *oracle = oracle_create(store, options->memory ? options->memory : USUAL_MEMORY);
-    bool served = serve(options, oracle, error);
-    oracle_destroy(oracle);
+    Book *books[RULES_COUNT] = {0};
+    open_books(books);
+    Computer *computer =
+        computer_create(store, books, options->memory ? options->memory : USUAL_MEMORY);
+    bool served = serve(options, computer, error);
+    computer_destroy(computer);
     return served;
 }
 

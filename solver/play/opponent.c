@@ -22,7 +22,7 @@ enum {
 typedef struct {
     Position position;
     uint64_t shuffle;
-    double promise;
+    double loss_chance;
 } Candidate;
 
 /* Children in random order. */
@@ -34,8 +34,8 @@ typedef struct {
 static int compare_candidates(const void *first, const void *second) {
     const Candidate *a = first;
     const Candidate *b = second;
-    if (a->promise != b->promise)
-        return a->promise > b->promise ? -1 : 1;
+    if (a->loss_chance != b->loss_chance)
+        return a->loss_chance > b->loss_chance ? -1 : 1;
     return (a->shuffle > b->shuffle) - (a->shuffle < b->shuffle);
 }
 
@@ -67,14 +67,22 @@ static Position *sample_children(const Drawing *drawing, Rules rules, uint64_t s
     return children;
 }
 
+static const Position *known_loss(Computer *computer, const Candidates *all) {
+    for (size_t i = 0; i < all->count && !computer_is_overdue(computer); i++)
+        if (computer_look_up(computer, &all->items[i].position) == OUTCOME_LOSS)
+            return &all->items[i].position;
+    return NULL;
+}
+
 /* Puts the likeliest losses first, and returns a child that is known to be one, or NULL. */
-static const Position *rank(Oracle *oracle, Candidates *all) {
-    for (size_t i = 0; i < all->count && !oracle_is_overdue(oracle); i++) {
+static const Position *rank(Computer *computer, Candidates *all) {
+    for (size_t i = 0; i < all->count && !computer_is_overdue(computer); i++) {
         Candidate *child = &all->items[i];
-        Outcome outcome = oracle_known(oracle, &child->position).outcome;
+        Outcome outcome = computer_look_up(computer, &child->position);
         if (outcome == OUTCOME_LOSS)
             return &child->position;
-        child->promise = outcome == OUTCOME_WIN ? -1 : oracle_loss_chance(oracle, &child->position);
+        child->loss_chance =
+            outcome == OUTCOME_WIN ? -1 : computer_loss_chance(computer, &child->position);
     }
     qsort(all->items, all->count, sizeof *all->items, compare_candidates);
     return NULL;
@@ -82,26 +90,27 @@ static const Position *rank(Oracle *oracle, Candidates *all) {
 
 /* The proof of a win may not name the move: equal lands cancel unsolved, and the table and the
  * database both leave cheap facts out. So the children get ever larger budgets in turn. */
-static const Position *find_loss(Oracle *oracle, Candidates *all) {
-    const Position *loss = rank(oracle, all);
-    if (loss || !oracle_has_time(oracle))
+static const Position *find_loss(Computer *computer, Candidates *all) {
+    const Position *loss = rank(computer, all);
+    if (loss || !computer_has_time(computer))
         return loss;
     bool open = true;
     for (uint64_t budget = 64; !loss && open; budget *= 2) {
         open = false;
-        for (size_t i = 0; !loss && i < all->count && oracle_has_time(oracle); i++) {
+        for (size_t i = 0; !loss && i < all->count && computer_has_time(computer); i++) {
             const Position *child = &all->items[i].position;
-            Outcome outcome = oracle_solve(oracle, child, false, budget / (i + 1) + 1).outcome;
+            Outcome outcome = computer_solve(computer, child, budget / (i + 1) + 1);
             open |= outcome == OUTCOME_UNKNOWN;
             loss = outcome == OUTCOME_LOSS ? child : NULL;
         }
     }
-    return loss ? loss : rank(oracle, all);
+    return loss ? loss : rank(computer, all);
 }
 
 /* The chance that a random reply wins `position`. An unsolved reply counts half, and one imagined
  * half of a winning reply favours the position with more to choose from. */
-static double ease(Oracle *oracle, const Position *position, Rules rules, uint64_t seed) {
+static double winning_reply_chance(Computer *computer, const Position *position, Rules rules,
+                                   uint64_t seed) {
     Position *children = NULL;
     size_t count = 0;
     if (!position_children(position, rules, CHILDREN_MAX / 10, &children, &count))
@@ -109,22 +118,23 @@ static double ease(Oracle *oracle, const Position *position, Rules rules, uint64
     Candidates replies = candidates_from(children, count, seed);
     size_t tried = count < REPLIES_MAX ? count : REPLIES_MAX;
     double winning = 0.5;
-    for (size_t i = 0; i < tried && oracle_has_time(oracle); i++) {
-        Answer answer = oracle_solve(oracle, &replies.items[i].position, false, REPLY_BUDGET);
-        winning += answer.outcome == OUTCOME_UNKNOWN ? 0.5 : answer.outcome == OUTCOME_LOSS;
+    for (size_t i = 0; i < tried && computer_has_time(computer); i++) {
+        Outcome outcome = computer_solve(computer, &replies.items[i].position, REPLY_BUDGET);
+        winning += outcome == OUTCOME_UNKNOWN ? 0.5 : outcome == OUTCOME_LOSS;
     }
     candidates_free(&replies);
     return winning / ((double)tried + 0.5);
 }
 
-static const Position *find_trap(Oracle *oracle, const Candidates *all, Rules rules,
+/* Of moves that all lose, the one that is the hardest to answer. */
+static const Position *find_trap(Computer *computer, const Candidates *all, Rules rules,
                                  uint64_t seed) {
     const Position *trap = &all->items[0].position;
     double least = 1;
-    oracle_hurry(oracle, TRAP_SECONDS);
-    for (size_t i = 0; i < all->count && i < TRAPS_MAX && oracle_has_time(oracle); i++) {
-        double chance = ease(oracle, &all->items[i].position, rules, seed);
-        if (chance < least && oracle_has_time(oracle)) { /* else it was cut short */
+    computer_hurry(computer, TRAP_SECONDS);
+    for (size_t i = 0; i < all->count && i < TRAPS_MAX && computer_has_time(computer); i++) {
+        double chance = winning_reply_chance(computer, &all->items[i].position, rules, seed);
+        if (chance < least && computer_has_time(computer)) { /* else it was cut short */
             least = chance;
             trap = &all->items[i].position;
         }
@@ -132,7 +142,7 @@ static const Position *find_trap(Oracle *oracle, const Candidates *all, Rules ru
     return trap;
 }
 
-Outcome opponent_choose(Oracle *oracle, const Drawing *drawing, Rules rules, uint64_t seed,
+Outcome opponent_choose(Computer *computer, const Drawing *drawing, Rules rules, uint64_t seed,
                         DrawingMove *move) {
     Position position = drawing_position(drawing);
     Position *children = NULL;
@@ -143,12 +153,13 @@ Outcome opponent_choose(Oracle *oracle, const Drawing *drawing, Rules rules, uin
     }
     Candidates all = candidates_from(children, count, seed);
 
-    Outcome outcome = oracle_solve(oracle, &position, false, UINT64_MAX).outcome;
-    const Position *child = NULL;
+    /* The book holds the lost positions of its proofs, so a winning move is looked up first. */
+    const Position *child = known_loss(computer, &all);
+    Outcome outcome = child ? OUTCOME_WIN : computer_solve(computer, &position, ENGINE_NO_BUDGET);
     if (outcome == OUTCOME_LOSS) {
-        child = find_trap(oracle, &all, rules, seed);
-    } else {
-        child = find_loss(oracle, &all);
+        child = find_trap(computer, &all, rules, seed);
+    } else if (!child) {
+        child = find_loss(computer, &all);
         outcome = child ? OUTCOME_WIN : OUTCOME_UNKNOWN;
     }
     /* Were the two move generators ever to disagree, the game goes on, and nothing is claimed. */

@@ -3,15 +3,15 @@
 #define SPROUTS_PLAY_OPPONENT_H
 
 #include "game/drawing/drawing.h"
-#include "play/oracle.h"
+#include "play/computer.h"
 
-/* Picks a move in a drawing that has one, during a turn of `oracle` under `rules`; `seed` decides
+/* Picks a move in a drawing that has one, during a turn of `computer` under `rules`; `seed` decides
  * between equals. Returns what is proved:
  *
  *   OUTCOME_WIN      the move wins
  *   OUTCOME_LOSS     every move loses, and this one leaves the opponent few ways to win
  *   OUTCOME_UNKNOWN  time ran out, and the move is a guess */
-Outcome opponent_choose(Oracle *oracle, const Drawing *drawing, Rules rules, uint64_t seed,
+Outcome opponent_choose(Computer *computer, const Drawing *drawing, Rules rules, uint64_t seed,
                         DrawingMove *move);
 
 #endif

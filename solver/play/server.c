@@ -25,7 +25,7 @@ enum {
 struct Server {
     struct MHD_Daemon *daemon;
     uint16_t port;
-    Oracle *oracle;
+    Computer *computer;
     double seconds;
 };
 
@@ -119,8 +119,8 @@ static enum MHD_Result answer(const Server *server, Connection *connection, ApiH
     json_error_t syntax;
     Question question = {
         .body = json_loadb(body->text, body->size, 0, &syntax),
-        .oracle = server->oracle,
-        .patience = {clock_now() + server->seconds, has_hung_up, connection},
+        .computer = server->computer,
+        .limit = {clock_now() + server->seconds, has_hung_up, connection},
     };
     Error error = {0};
     json_t *json = NULL;
@@ -199,13 +199,13 @@ static int listen_on(uint16_t *port, Error *error) {
     return fd;
 }
 
-Server *server_start(uint16_t port, Oracle *oracle, double seconds, Error *error) {
+Server *server_start(uint16_t port, Computer *computer, double seconds, Error *error) {
     int fd = listen_on(&port, error);
     if (fd < 0)
         return NULL;
     json_object_seed(0); /* before there are threads */
     Server *server = alloc_zeroed(1, sizeof *server);
-    *server = (Server){.port = port, .oracle = oracle, .seconds = seconds};
+    *server = (Server){.port = port, .computer = computer, .seconds = seconds};
     server->daemon = MHD_start_daemon(
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
         handle, server, MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_NOTIFY_COMPLETED, finish, NULL,

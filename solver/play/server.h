@@ -3,13 +3,13 @@
 #ifndef SPROUTS_PLAY_SERVER_H
 #define SPROUTS_PLAY_SERVER_H
 
-#include "play/oracle.h"
+#include "play/computer.h"
 
 typedef struct Server Server;
 
-/* Serves on `port`, or a free one for 0, and thinks at most `seconds` about a request. The oracle
+/* Serves on `port`, or a free one for 0, and thinks at most `seconds` about a request. The computer
  * must outlive the server. Returns NULL on failure. */
-Server *server_start(uint16_t port, Oracle *oracle, double seconds, Error *error);
+Server *server_start(uint16_t port, Computer *computer, double seconds, Error *error);
 
 uint16_t server_port(const Server *server);
 

@@ -9,6 +9,7 @@ import { pointsOf, roomiestPoint, startPicture } from '../../solver/play/page/ge
 import { readMoves } from '../../solver/play/page/geometry/regions.js';
 import { edgePaths } from '../../solver/play/page/geometry/shape.js';
 import { firstTurn, lineUpTo, turnWithSpot } from '../../solver/play/page/game/turn.js';
+import { setupPicture } from '../../solver/play/page/game/setup.js';
 import { countCrossings, flatten, pictureLines } from './support/crossings.js';
 import { RULES, draw, randomMove, seeded } from './support/players.js';
 import { startServer } from './support/server.js';
@@ -21,7 +22,7 @@ after(stop);
 /** @param {Turn} turn */
 async function assertSound(turn) {
   const { picture } = turn;
-  const { moves } = lineUpTo(turn);
+  const moves = [...(turn.setup ?? []), ...lineUpTo(turn).moves];
   assert.equal(countCrossings(edgePaths(picture).map(flatten)), 0, 'as it is shown');
   const { width, height } = picture;
   assert.ok(pointsOf(picture).every(({ x, y }) => x > 0 && y > 0 && x < width && y < height));
@@ -52,6 +53,7 @@ for (let seed = first; seed < first + Number(process.env.GAMES ?? 4); seed++) {
       if (!anyUntouched) assert.deepEqual(turn.moves?.at(-1), move);
       assert.equal(turn.position, meant.position, meant.record);
       await assertSound(turn);
+      assert.equal((await api.state(await api.open(turn.position))).position, turn.position);
     }
     assert.ok(turn.over, turn.record);
   });
@@ -70,6 +72,25 @@ test('a spot added in mid-game lands in the region where it is put', async () =>
   assert.match(turn.record ?? '', /^7\+ \d!?\(8/);
   await assert.rejects(turnWithSpot(api, turn, turn.picture.nodes[0]), /no room/);
 });
+
+for (const text of [
+  '!',
+  '0.1',
+  '0.2',
+  '0*4.A|0*4.A',
+  '0.A|0.A.1a1a+0.22+AB|A2B',
+  'A1B2C.D2E1|0.CBA|1DE',
+]) {
+  test(`the position ${text} is drawn, and can be played on`, async () => {
+    const { spots, setup = [] } = await api.open(text);
+    const picture = await setupPicture(spots, setup, 1.3, async () => {});
+    let turn = await firstTurn(api, 'normal', picture, setup);
+    assert.equal(turn.position, (await api.position(text)).position);
+    const move = randomMove(turn, seeded(0));
+    if (move) ({ turn } = await draw(api, turn, move, false));
+    await assertSound(await turnWithSpot(api, turn, roomiestPoint(turn.picture)));
+  });
+}
 
 test('the check for crossings finds one', () => {
   assert.equal(countCrossings(['M0 0Q5 20 10 0', 'M5 0L5 20'].map(flatten)) > 0, true);

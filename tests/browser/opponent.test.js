@@ -70,7 +70,7 @@ test('when lost, it leaves the fewest ways to win', async () => {
 });
 
 test('analysis gives the outcome, and each land with its nimber and regions', async () => {
-  const game = await api.record('3+ 1(4)1[2] 1(5@2)4');
+  const game = await api.open('3+ 1(4)1[2] 1(5@2)4');
   const { outcome, lands } = await api.analysis(game, 60);
   assert.equal(outcome, 'win');
   const found = lands.map((land) => [land.position, land.nimber, land.corners.length]);
@@ -79,6 +79,32 @@ test('analysis gives the outcome, and each land with its nimber and regions', as
     ['0.2', 1, 1],
   ]);
 });
+
+for (const rules of RULES) {
+  test(`under ${rules} rules it marks the mistakes that replay does, with moves that win`, async () => {
+    const random = seeded(3);
+    let turn = await firstTurn(api, rules, startPicture(4, 1));
+    for (let move; (move = randomMove(turn, random));)
+      ({ turn } = await draw(api, turn, move, false));
+    const line = lineUpTo(turn);
+    const { steps, complete } = await api.review(line, 60);
+    const command = ['replay', turn.record ?? '', '--solve', '--json', '--quiet', '--db', 'db'];
+    const replay = JSON.parse(
+      execFileSync(program('sprouts'), command, { cwd: scratchFolder() }).toString(),
+    );
+    assert.ok(complete && steps.some((step) => step.mistake), turn.record);
+    for (const [i, { mistake, better }] of steps.entries()) {
+      assert.deepEqual(
+        [mistake, better !== null],
+        Array(2).fill(replay.steps[i].mistake),
+        turn.record,
+      );
+      if (!better) continue;
+      const instead = { ...line, moves: [...line.moves.slice(0, i), better.move] };
+      assert.equal((await api.analysis(instead, 60)).outcome, 'loss');
+    }
+  });
+}
 
 test('in misere play it guesses in a large game, and proves a small one', async () => {
   const game = { rules: 'misere', spots: 40, moves: [] };
@@ -94,7 +120,7 @@ test('it reads a database, never changes it, and refuses a damaged one', async (
   const data = join(db, 'data.mdb');
   const before = readFileSync(data);
   const five = { rules: 'normal', spots: 5, moves: [] };
-  const [blank, informed] = [await startServer(), await startServer('--db', db)];
+  const [blank, informed] = [await startServer(), await startServer(['--db', db])];
   try {
     // With no time to search, only the database can tell.
     assert.equal((await blank.api.analysis(five, 0)).outcome, 'unknown');
@@ -105,5 +131,5 @@ test('it reads a database, never changes it, and refuses a damaged one', async (
   }
   assert.deepEqual(readFileSync(data), before);
   truncateSync(data, 100);
-  await assert.rejects(startServer('--db', db), /status 3/);
+  await assert.rejects(startServer(['--db', db]), /status 3/);
 });

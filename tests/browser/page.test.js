@@ -1,60 +1,18 @@
-// The page in Chromium, used as a person would. One tab serves all, as each costs a second.
+// Playing on the page in Chromium, as a person would.
 
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { after, afterEach, test } from 'node:test';
+import { test } from 'node:test';
 
-import { drag, hint, launch, press, sees, spotsOn } from './support/page.js';
-import { startServer } from './support/server.js';
+import { DESK, by, loopAt, openBoard } from './support/board.js';
+import { drag, hint, press, sees, spotsOn } from './support/page.js';
 
 /** @typedef {{x: number, y: number}} Point */
 
 const [GREEN, RED, YELLOW] = ['#15993f', '#dc2626', '#f0c000'];
-const DESK = { width: 1000, height: 700 };
 
-const { address, stop } = await startServer();
-const browser = await launch();
-const context = await browser.newContext({
-  viewport: DESK,
-  hasTouch: true,
-  reducedMotion: 'reduce',
-  permissions: ['clipboard-read', 'clipboard-write'],
-});
-// The page seeds the computer's choice between equal moves from this.
-await context.addInitScript(() => (Math.random = () => 0.5));
-const page = await context.newPage();
-/** @type {string[]} */
-const faults = [];
-page.on('pageerror', (error) => faults.push(String(error)));
-page.on('request', (request) => request.url().includes(address) || faults.push(request.url()));
-afterEach(() => assert.deepEqual(faults.splice(0), []));
-after(() => browser.close().then(stop));
-
-/** @param {string} stored what the browser has kept from before */
-async function open(stored) {
-  await page.goto(`${address}icon.svg`);
-  await page.evaluate((text) => localStorage.setItem('sprouts-game-1', text), stored);
-  await page.goto(address);
-  await page.waitForSelector('#spots .spot');
-}
-
-/** @param {number} spots @param {string} players */
-async function start(spots, players, rules = 'normal', mayCross = false) {
-  const settings = { spots, players, rules, mayCross };
-  await open(JSON.stringify({ settings }));
-  return spotsOn(page);
-}
-
-/** @param {Point} point @param {number} dx @param {number} dy */
-const by = ({ x, y }, dx, dy) => ({ x: x + dx, y: y + dy });
-/** @param {Point} spot */
-const loopAt = (spot) => [spot, by(spot, -50, -70), by(spot, 50, -70), spot];
+const { page, context, start, lives, record, atMove, paste } = await openBoard();
 const penColour = () => page.getAttribute('#pen path', 'stroke');
-const lives = async () => (await spotsOn(page)).map((spot) => spot.lives);
-const record = () => page.inputValue('#record');
 const cursor = () => page.$eval('#board', (board) => getComputedStyle(board).cursor);
-/** @param {number} move */
-const atMove = (move) => sees(page, 'count', new RegExp(`^Move ${move}$`));
 
 test('a legal stroke is green or red, then black with a new spot', async () => {
   const [a, b] = await start(3, 'pp');
@@ -169,7 +127,7 @@ test('plus, minus, the field, the button and the middle click set the spots', as
   await hasSpots(6);
   await page.click('#add');
   await hasSpots(7);
-  await page.mouse.click(90, 130, { button: 'middle' });
+  await page.mouse.click(90, 200, { button: 'middle' });
   await hasSpots(8);
   await page.fill('#set-spots', '500');
   await page.keyboard.press('Enter');
@@ -204,63 +162,87 @@ test('the computer plays itself to the end', async () => {
   await sees(page, 'status', 'Red wins');
 });
 
-test('a pasted record is stepped through, analysed, copied and saved', async () => {
-  await start(2, 'pc');
-  const text = '3+ 1(4)1[2] 1(5@2)4';
-  await page.evaluate((pasted) => navigator.clipboard.writeText(pasted), text);
-  await page.focus('#record');
-  await page.keyboard.press('Control+v');
-  await sees(page, 'message', 'through 2 moves');
-  for (const move of [1, 2]) {
-    await page.click('#redo');
-    await atMove(move);
-  }
-  await page.check('#set-analysis');
-  await sees(page, 'verdict', 'Green wins with best play');
-  assert.deepEqual((await page.textContent('#position'))?.split('+').sort(), ['0', '0.2']);
-  assert.deepEqual((await page.locator('#nimbers text').allTextContents()).sort(), ['*0', '*1']);
-  assert.equal(await page.locator('#lands path').count(), 2);
-
-  await page.evaluate(() => navigator.clipboard.writeText(''));
-  await page.click('#copy');
-  await sees(page, 'message', 'clipboard');
-  assert.match(
-    await page.evaluate(() => navigator.clipboard.readText()),
-    /^3\+ 1\(4\)1\[\d\] 1\(5/,
+test('a refusal marks the spot that it is about, until the next stroke', async () => {
+  const [a, b] = await start(2, 'pp');
+  await drag(page, [a, b]);
+  await atMove(1);
+  const [left, , middle] = await spotsOn(page);
+  await drag(page, loopAt(middle));
+  await sees(page, 'mark', '3');
+  const ring = await page.locator('#mark circle').boundingBox();
+  assert.ok(
+    ring && Math.hypot(ring.x + ring.width / 2 - middle.x, ring.y + ring.height / 2 - middle.y) < 1,
   );
-  const [download] = await Promise.all([page.waitForEvent('download'), page.click('#save')]);
-  const saved = readFileSync(await download.path(), 'utf8');
-  assert.match(saved, /^<svg xmlns="http:\/\/www.w3.org\/2000\/svg".*viewBox/);
-  assert.equal(saved.match(/class="spot"/g)?.length, 5);
+  await page.mouse.click(left.x, left.y);
+  assert.equal(await page.locator('#mark *').count(), 0);
 });
 
-test('presses of Redo all count, though they come faster than the moves are drawn', async () => {
-  await start(2, 'pp');
-  await page.fill('#record', '4+ 1(5)2 1(6)1[3] 3(7)6 2(8)4');
-  await page.click('#load');
-  await sees(page, 'message', 'through 4 moves');
-  await page.$eval('#redo', (/** @type {HTMLElement} */ redo) => {
-    for (let presses = 0; presses < 5; presses++) redo.click();
-  });
-  await atMove(4);
-  await page.click('#undo');
-  await atMove(3);
+test('Escape cancels a stroke', async () => {
+  const [a, b] = await start(2, 'pp');
+  await press(page, [a, b]);
+  await page.keyboard.press('Escape');
+  await page.mouse.up();
+  assert.equal(await page.locator('#pen path').count(), 0);
+  await drag(page, loopAt(a));
+  await atMove(1);
+  assert.equal(await record(), '2+ 1(3)1');
 });
 
-test('pasted text stays text, and a bad record leaves the game as it was', async () => {
-  await start(4, 'pp');
-  await page.fill('#record', '2+ <b id="bold">x</b>');
-  await page.click('#load');
-  await sees(page, 'message', /Column 4.*</);
-  assert.equal(await page.locator('#bold').count(), 0);
-  assert.deepEqual(await lives(), [3, 3, 3, 3]);
+test('a hint stays while it is traced, and after a slip, and goes with the move', async () => {
+  await start(3, 'pp');
+  const points = await hint(page);
+  const dashed = page.locator('#pen path[stroke-dasharray]');
+  await press(page, [points[0], by(points[0], 70, 0)]);
+  assert.equal(await dashed.count(), 1);
+  await page.mouse.up();
+  await sees(page, 'message', 'must end at a spot');
+  assert.equal(await dashed.count(), 1);
+  await drag(page, points);
+  await atMove(1);
+  assert.equal(await dashed.count(), 0);
 });
 
-test('a game stored in the first format is taken up, and rubbish is not', async () => {
-  await open(readFileSync(new URL('support/stored-game-1.json', import.meta.url), 'utf8'));
-  assert.equal(await record(), '2+ 1(3)2');
-  await page.click('#undo');
-  await atMove(0);
-  await open('{"turns":[{"picture":7}],"at":0,"script":[]}');
-  assert.deepEqual(await lives(), [3, 3, 3, 3, 3]);
+test('in Black-and-White play a hint is a whole move, whatever the box said', async () => {
+  await start(3, 'pc', 'black-white');
+  const seen = new Set();
+  for (let move = 0; (await page.textContent('#status')) === 'Your move'; move += 2) {
+    await page.setChecked('#set-bare', move > 0);
+    const points = await hint(page);
+    const withSpot = /with its new spot, wins/.test((await page.textContent('#message')) ?? '');
+    seen.add(withSpot);
+    assert.equal(await page.isChecked('#set-bare'), !withSpot);
+    await drag(page, points);
+    await sees(page, 'count', new RegExp(`Move (${move + 1}|${move + 2})`));
+    await sees(page, 'status', /Your move|win/);
+  }
+  assert.equal(await page.textContent('#status'), 'You win');
+  assert.equal(seen.size, 2);
+});
+
+test('a game keeps its rules and players, and shows them, whatever the menus say', async () => {
+  const [spot] = await start(1, 'pc');
+  await drag(page, loopAt(spot));
+  await sees(page, 'status', 'The computer wins');
+  await page.selectOption('#set-players', 'cp');
+  await page.selectOption('#set-rules', 'misere');
+  await page.click('#more');
+  await page.reload();
+  await sees(page, 'status', 'The computer wins');
+  await sees(page, 'goal', 'Normal play: whoever makes the last move wins');
+  await sees(page, 'players', 'You are green');
+  await sees(page, 'pending', 'wait for New game');
+  await page.click('#new');
+  await sees(page, 'goal', 'Misère play: whoever makes the last move loses');
+  await sees(page, 'players', 'you are red');
+  assert.ok(await page.isHidden('#pending'));
+});
+
+test('the computer takes over from a place in a record', async () => {
+  await start(2, 'pc');
+  await paste('3+ 1(4)2 3(5)3');
+  await page.keyboard.press('ArrowRight');
+  await atMove(1);
+  await page.click('#play-on');
+  await sees(page, 'status', 'Your move');
+  await atMove(2);
 });

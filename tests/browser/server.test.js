@@ -74,6 +74,23 @@ test('a foreign Host or Origin is refused', async () => {
   }
 });
 
+test('another user is refused', { skip: process.getuid?.() !== 0 && 'needs root' }, () => {
+  const nobody = 65534;
+  const script = `for (const [path, body] of [['', null], ['api/state', '${JSON.stringify(START)}']]) {
+    const response = await fetch('${address}' + path, { method: body ? 'POST' : 'GET', body });
+    console.log(response.status, response.ok || (await response.json()).error);
+  }`;
+  // It opens its sockets after it has changed user; that user may be unable to run this Node.
+  const asks = (/** @type {number} */ uid) =>
+    spawnSync(process.execPath, [
+      '--input-type=module',
+      '-e',
+      `process.setuid(${uid}); ${script}`,
+    ]).stdout.toString();
+  assert.equal(asks(0), '200 true\n'.repeat(2));
+  assert.equal(asks(nobody), '403 this board serves only the user who started it\n'.repeat(2));
+});
+
 test('a large request is refused, whether or not it states its length', async () => {
   assert.equal((await send('/api/state', '', { 'Content-Length': '300000' })).status, 413);
   const padded = JSON.stringify(START).padEnd(300000);
@@ -98,6 +115,15 @@ test('a bad request gets its cause', async () => {
     ['move', { rules: 'black-white', spots: 1, moves: [move(1, 1, false)] }, 422, /is over/],
     ['position', {}, 400, /needs a text/],
     ['record', { text: '2+ 1(3)é' }, 400, /"column":8/],
+    ['state', { ...START, setup: 7 }, 400, /a setup is a list/],
+    ['state', { ...START, spots: 99, setup: [move(1, 2)] }, 400, /up to 180 lives/],
+    ['state', { ...START, spots: 251, setup: [] }, 400, /1 to 60 spots/],
+    ['open', { text: '2+ 1(3' }, 400, /expected '\)'/],
+    ['open', { text: '0.A' }, 400, /"column":3/],
+    ['open', { text: 'ABCD|ACBD' }, 422, /cannot be drawn.*lines would cross/],
+    ['open', { text: '0*61' }, 400, /up to 180 lives/],
+    ['open', { text: '0*3+*2' }, 400, /heap/],
+    ['open', { text: '0*3', rules: 'chess' }, 400, /no rules of that name/],
     ['record', { text: '99+ 1(100)2' }, 400, /1 to 60 spots/],
   ];
   for (const [name, question, status, cause] of cases) {
@@ -108,7 +134,10 @@ test('a bad request gets its cause', async () => {
 });
 
 test('a record gives its moves, as far as they are legal', async () => {
-  const game = await api.record('8- 1(9)2 1(10)1[3,4] 1(11)5');
+  const text = '8- 1(9)2 1(10)1[4, 3] 1(11)5 II';
+  const game = await api.open(text);
+  assert.deepEqual(JSON.parse((await send('/api/record', JSON.stringify({ text }))).body), game);
+  assert.deepEqual([game.written, game.winner], [['1(9)2', '1(10)1[4, 3]'], 'second']);
   assert.deepEqual([game.rules, game.spots, game.moves.length], ['misere', 8, 2]);
   assert.match(game.illegal ?? '', /spot 1 is dead/);
   assert.equal((await api.state(game)).record, '8- 1(9)2 1(10)1[3,4]');
@@ -128,7 +157,7 @@ test('it answers while it thinks, and stops thinking when the asker leaves', asy
 });
 
 test('past --time-limit it plays a legal guess, and says so', { timeout: 30000 }, async (t) => {
-  const hasty = await startServer('--time-limit', '1');
+  const hasty = await startServer(['--time-limit', '1']);
   t.after(hasty.stop);
   const guess = await hasty.api.move(HARD, 3600, 0);
   assert.equal(guess.outcome, 'unknown');
@@ -140,9 +169,9 @@ test('it makes no database', () => {
 });
 
 test('bad usage is status 2, and a port in use status 3', async () => {
-  await assert.rejects(startServer('--port', '70000'), /status 2: .*port/);
-  await assert.rejects(startServer('--jobs', '2'), /status 2: .*jobs/);
-  await assert.rejects(startServer('7'), /status 2: .*argument '7'/);
-  await assert.rejects(startServer('--port', port), /status 3: .*cannot listen on port/);
+  await assert.rejects(startServer(['--port', '70000']), /status 2: .*port/);
+  await assert.rejects(startServer(['--jobs', '2']), /status 2: .*jobs/);
+  await assert.rejects(startServer(['7']), /status 2: .*argument '7'/);
+  await assert.rejects(startServer(['--port', port]), /status 3: .*cannot listen on port/);
   assert.match(spawnSync(program('sprouts-play'), ['--help']).stdout.toString(), /Examples:/);
 });

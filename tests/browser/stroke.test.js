@@ -10,7 +10,7 @@ import {
   startPicture,
   withEdge,
 } from '../../solver/play/page/geometry/picture.js';
-import { subdivide } from '../../solver/play/page/geometry/plane.js';
+import { distance, subdivide } from '../../solver/play/page/geometry/plane.js';
 import { readMove } from '../../solver/play/page/geometry/regions.js';
 import { relax } from '../../solver/play/page/geometry/relax.js';
 import { route } from '../../solver/play/page/geometry/route.js';
@@ -65,6 +65,35 @@ test('a click is no move and no fault', () => {
   assert.equal(withStroke(CROSS, points('50,50 50,50'), options), null);
 });
 
+test('a slip off a spot is no loop, in any direction, but a small ring is', () => {
+  const options = { reach: 22, newSpot: true, mayCross: false };
+  for (let angle = 0; angle < 6.3; angle += 0.4) {
+    for (const [far, bend, back] of [
+      [12, 0, 12],
+      [16, 5, 16],
+      [21, 7, 21],
+      [26, 3, 2],
+    ]) {
+      const slip = [
+        [0, 0],
+        [far / 2, bend],
+        [far, 0],
+        [back, -1],
+      ].map(([along, aside]) => ({
+        x: 203 + along * Math.cos(angle) - aside * Math.sin(angle),
+        y: 500 + along * Math.sin(angle) + aside * Math.cos(angle),
+      }));
+      const judged = () => withStroke(CROSS, subdivide(slip, 4), options);
+      if (distance(slip[3], CROSS.nodes[0]) <= options.reach) assert.equal(judged(), null);
+      else assert.throws(judged, /must end at a spot/);
+    }
+  }
+  const ring = subdivide(points('200,500 212,488 224,500 212,512 200,500'), 4);
+  assert.ok(withStroke(CROSS, ring, options));
+  const close = { ...CROSS, nodes: points('200,500 240,500') };
+  assert.equal(withStroke(close, points('212,500 224,500'), options), null);
+});
+
 test('each kind of bad stroke is refused with its reason', () => {
   const joined = stroke(CROSS, '200,500 800,500');
   for (const [text, reason] of [
@@ -75,6 +104,7 @@ test('each kind of bad stroke is refused with its reason', () => {
     ['500,200 800,500 500,800', 'pass through a spot'],
     ['500,200 700,300 700,100 600,400 800,500', 'not cross itself'],
     ['500,200 700,200 500,200', 'run along itself'],
+    ['500,200 600,200 600,201 500,201', 'needs room inside'],
   ]) {
     assert.throws(() => stroke(joined, text), new RegExp(reason), text);
   }

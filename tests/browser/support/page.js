@@ -13,7 +13,9 @@ export function launch() {
   const executablePath =
     process.env.CHROMIUM ?? folders.map((folder) => join(folder, 'chromium')).find(existsSync);
   if (!executablePath) throw new Error('there is no chromium on PATH, and $CHROMIUM is not set');
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  const off = ['gpu', 'quic', 'background-networking', 'component-update', 'sync'];
+  const args = ['--no-first-run', ...off.map((feature) => `--disable-${feature}`)];
+  return chromium.launch({ executablePath, args });
 }
 
 /**

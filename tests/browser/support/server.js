@@ -26,13 +26,17 @@ export function scratchFolder() {
 
 /**
  * A server on a free port, with no database unless the options name one.
- * @param {string[]} options
+ * @param {string[]} options @param {boolean} withBook else its book is empty
  */
-export async function startServer(...options) {
+export async function startServer(options = [], withBook = false) {
   const folder = scratchFolder();
   const child = spawn(program('sprouts-play'), ['--port', '0', ...options], {
     cwd: folder,
-    env: { ...process.env, SPROUTS_DB: '' },
+    env: {
+      ...process.env,
+      SPROUTS_DB: '',
+      SPROUTS_BOOK: withBook ? process.env.SPROUTS_BOOK : folder,
+    },
   });
   process.on('exit', () => child.kill());
   let messages = '';
@@ -44,6 +48,7 @@ export async function startServer(...options) {
   return {
     address,
     folder,
+    child,
     api: new Api(address),
     async stop() {
       child.kill();

@@ -1,45 +1,49 @@
-// A game with its history and settings, and its place in the browser's storage.
+// One game with its history. A game only ever grows: a move in place of a later one makes a new
+// game, a variation, and leaves the old one whole.
 
+import { lineUpTo } from './turn.js';
+
+/** @import {RecordNotes, Review} from './api.js' */
 /** @import {Move} from '../geometry/regions.js' */
 /** @import {Turn} from './turn.js' */
 
 /**
- * @typedef {object} Settings
- * @property {number} spots for the next game, like `rules`
- * @property {string} rules
- * @property {string} players the first and the second: each `p` for a person or `c` for the computer
- * @property {number} seconds
- * @property {boolean} bare whether a Black-and-White move leaves the new spot off
- * @property {boolean} mayCross
- * @property {boolean} analysis
- * @property {boolean} numbers
+ * A place in another game: one that this game replaced, or the record or main line that it varies.
+ * @typedef {{id: string, at: number, kind: 'game' | 'record' | 'line'}} WayBack
  */
 
-const STORAGE_KEY = 'sprouts-game-1';
-
 export class Game {
-  /** @type {Settings} */
-  settings = {
-    spots: 5,
-    rules: 'normal',
-    players: 'pc',
-    seconds: 5,
-    bare: false,
-    mayCross: false,
-    analysis: false,
-    numbers: false,
-  };
-
-  /** @type {Turn[]} */
-  turns = [];
+  /** @type {string} */
+  id = crypto.randomUUID();
   at = 0;
   /** @type {Move[]} a record's moves that follow the last turn, and are not drawn yet */
   script = [];
   /** Whether the computer waits although it is to move. */
   paused = false;
+  /** @type {RecordNotes | null} if the game is a record that was loaded */
+  notes = null;
+  /** @type {WayBack | null} */
+  back = null;
+  /** @type {Review | null} of as many moves as it has steps */
+  review = null;
+
+  /**
+   * @param {Turn[]} turns
+   * @param {string} players the first and the second: each `p` for a person or `c` for the computer
+   */
+  constructor(turns, players) {
+    this.turns = turns;
+    this.players = players;
+    /** The record of the whole game, if it can have one. */
+    this.text = this.last.record;
+  }
 
   get turn() {
     return this.turns[this.at];
+  }
+
+  get last() {
+    return this.turns[this.turns.length - 1];
   }
 
   /** The last place that redo can reach. */
@@ -47,45 +51,56 @@ export class Game {
     return this.turns.length - 1 + this.script.length;
   }
 
-  get mayCross() {
-    return this.settings.mayCross && this.settings.players === 'pp';
+  /** All the moves, drawn or not. */
+  get line() {
+    const line = lineUpTo(this.last);
+    return { ...line, moves: [...line.moves, ...this.script] };
   }
 
-  get mayAnalyse() {
-    return !this.mayCross && this.turn.moves !== null;
+  get rules() {
+    return this.last.rules;
   }
 
   get blackWhite() {
-    return this.turn.rules.startsWith('black-white');
+    return this.rules.startsWith('black-white');
   }
 
   get misere() {
-    return this.turn.rules.endsWith('misere');
+    return this.rules.endsWith('misere');
   }
 
-  /** Whether to replace the game would lose nobody's work. */
-  get disposable() {
+  /** Whether it starts from a position that was opened, and not from untouched spots. */
+  get fromPosition() {
+    return Boolean(this.last.setup);
+  }
+
+  /** Whether it is a record or a variation of one, whose players the settings did not choose. */
+  get studies() {
+    return this.notes !== null || this.back?.kind === 'record';
+  }
+
+  /** Whether it has a move by a person, or from a record. */
+  get begun() {
+    return this.script.length > 0 || this.turns.some((turn) => turn.fresh > 0 && !turn.proof);
+  }
+
+  /** Whether it is a mere start, with at most the computer's first move, and not worth keeping. */
+  get blank() {
     return (
-      this.turn.over ||
-      (this.script.length === 0 && this.turns.slice(1).every((t) => t.proof || t.played === 0))
+      !this.begun && !this.fromPosition && this.last.played < 2 && this.end === this.last.played
     );
   }
 
   /** @param {Turn} turn */
   computerPlays(turn) {
-    return !turn.over && turn.moves !== null && this.settings.players[turn.played % 2] === 'c';
+    return !turn.over && turn.moves !== null && this.players[turn.played % 2] === 'c';
   }
 
-  /** @param {Turn} turn @param {Move[]} script */
-  start(turn, script) {
-    Object.assign(this, { turns: [turn], at: 0, script, paused: false });
-  }
-
-  /** @param {Turn} turn follows the present one, in place of all that did */
-  play(turn) {
-    this.turns = [...this.turns.slice(0, ++this.at), turn];
-    this.script = [];
-    this.paused = false;
+  /** The place in the history after so many moves. @param {number} played */
+  placeOf(played) {
+    const ahead = played - this.last.played;
+    if (ahead >= 0) return this.turns.length - 1 + ahead;
+    return this.turns.findLastIndex((turn) => turn.played === played);
   }
 
   /**
@@ -94,35 +109,43 @@ export class Game {
    */
   neighbour(direction, from = this.at) {
     const skips = (/** @type {number} */ at) =>
-      this.settings.players !== 'cc' &&
-      at < this.turns.length &&
-      this.computerPlays(this.turns[at]);
+      this.players !== 'cc' && at < this.turns.length && this.computerPlays(this.turns[at]);
     let at = from + direction;
     while (at >= 0 && at < this.end && skips(at)) at += direction;
     return at <= this.end ? at : -1;
   }
 
-  /** Returns false if the browser would not keep the game. */
-  save() {
-    // If the whole history is more than the browser will store, the present turn may still fit.
-    for (const kept of [this, { ...this, turns: [this.turn], at: 0, script: [] }]) {
-      try {
-        localStorage.setItem(STORAGE_KEY, JSON.stringify(kept));
-        return true;
-      } catch {
-        continue;
-      }
-    }
-    return false;
+  /**
+   * The server counts an added spot as there from the start, so it cannot judge earlier moves.
+   * @param {Review} review
+   */
+  setReview({ steps, complete }) {
+    const first = this.turns.findLast((turn) => turn.fresh === 0)?.played ?? 0;
+    const judged = steps.map((step, i) =>
+      i < first ? { ...step, mistake: false, better: null } : step,
+    );
+    this.review = { steps: judged, complete };
   }
 
-  /** Takes up the stored settings, then the game. Throws at what is missing or unreadable. */
-  restore() {
-    const { settings, turns, at, script, paused } = JSON.parse(
-      localStorage.getItem(STORAGE_KEY) ?? '',
-    );
-    Object.assign(this.settings, settings);
-    if (!turns[at].picture || !Array.isArray(script)) throw new Error('no game is stored');
-    Object.assign(this, { turns, at, script, paused });
+  /** A new game with this one's history up to the present turn. @param {string} players */
+  variation(players) {
+    const game = new Game(this.turns.slice(0, this.at + 1), players);
+    game.at = this.at;
+    game.back =
+      this.back && this.back.kind !== 'game'
+        ? { ...this.back, at: Math.min(this.back.at, this.at) }
+        : { id: this.id, at: this.at, kind: this.notes ? 'record' : 'line' };
+    return game;
+  }
+
+  /** Returns the game in which a turn follows the present one: this one, or else a variation. @param {Turn} turn */
+  play(turn) {
+    const game = this.at < this.end || this.notes ? this.variation(this.players) : this;
+    game.at = game.turns.push(turn) - 1;
+    game.text = turn.record;
+    game.paused = false;
+    if (turn.fresh === 0) game.review = null; // a spot was added, and the numbers have changed
+    if (game.back?.kind === 'game' && game.begun) game.back = null;
+    return game;
   }
 }

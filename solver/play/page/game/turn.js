@@ -24,6 +24,7 @@ import { Illegal } from '../geometry/stroke.js';
  * @typedef {object} Drawn
  * @property {string} rules
  * @property {Picture} picture
+ * @property {Move[]} [setup] the curves that were there before the first move, in an opened position
  * @property {number} played how many moves
  * @property {Move[] | null} moves null once a curve has crossed itself
  * @property {number} fresh how many of the picture's edges, the last ones, the last move drew
@@ -32,9 +33,9 @@ import { Illegal } from '../geometry/stroke.js';
 /** @typedef {Drawn & Verdict} Turn */
 
 /** @param {Drawn} turn @returns {Line} */
-export function lineUpTo({ rules, picture, moves }) {
+export function lineUpTo({ rules, picture, setup, moves }) {
   if (!moves) throw new Error('There is no analysis once a curve has crossed itself.');
-  return { rules, spots: picture.placed, moves };
+  return { rules, spots: picture.placed, setup, moves };
 }
 
 /**
@@ -45,15 +46,16 @@ export function lineUpTo({ rules, picture, moves }) {
 async function judge(api, turn) {
   if (turn.moves) return { ...turn, ...(await api.state(lineUpTo(turn))) };
   const { picture } = turn;
-  if (livesOf(picture).some((lives, node) => lives < 0 && !picture.nodes[node].crossing)) {
-    throw new Illegal('A spot takes at most three curve ends.');
-  }
+  const overdrawn = livesOf(picture).findIndex(
+    (lives, n) => lives < 0 && !picture.nodes[n].crossing,
+  );
+  if (overdrawn >= 0) throw new Illegal('A spot takes at most three curve ends.', overdrawn + 1);
   return { ...turn, ...(await api.position(positionText(picture))) };
 }
 
-/** @param {Api} api @param {string} rules @param {Picture} picture */
-export function firstTurn(api, rules, picture) {
-  return judge(api, { rules, picture, played: 0, moves: [], fresh: 0 });
+/** @param {Api} api @param {string} rules @param {Picture} picture @param {Move[]} [setup] */
+export function firstTurn(api, rules, picture, setup) {
+  return judge(api, { rules, picture, setup, played: 0, moves: [], fresh: 0 });
 }
 
 /**
@@ -81,6 +83,7 @@ export async function nextTurn(api, turn, drawn, newSpot) {
   const next = await judge(api, {
     rules: turn.rules,
     picture: drawn,
+    setup: turn.setup,
     played: turn.played + 1,
     moves: turn.moves && !crossed ? [...turn.moves, readMove(drawn, newSpot)] : null,
     fresh: drawn.edges.length - turn.picture.edges.length,
@@ -100,7 +103,8 @@ export async function turnWithSpot(api, turn, point) {
     throw new Illegal('There is no room for a spot there.');
   }
   const picture = withPlacedSpot(turn.picture, point);
-  const newSpots = turn.moves?.map((move) => move.newSpot);
-  const moves = newSpots ? readMoves(picture, newSpots) : null;
-  return judge(api, { rules: turn.rules, picture, played: turn.played, moves, fresh: 0 });
+  const newSpots = turn.moves && [...(turn.setup ?? []), ...turn.moves].map((move) => move.newSpot);
+  const moves = newSpots && readMoves(picture, newSpots);
+  const setup = moves && turn.setup ? moves.splice(0, turn.setup.length) : turn.setup;
+  return judge(api, { rules: turn.rules, picture, setup, played: turn.played, moves, fresh: 0 });
 }

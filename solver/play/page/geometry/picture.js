@@ -15,6 +15,7 @@ import { distance, distanceToSegment, least, length, subdivide } from './plane.j
  * @property {number} width
  * @property {number} height
  * @property {number} placed how many nodes, the first ones, began as untouched spots
+ * @property {number} [scale] it is drawn as fine as a start of this many spots; by default `placed`
  * @property {Node[]} nodes
  * @property {Edge[]} edges
  */
@@ -65,7 +66,7 @@ export function startPicture(spots, aspect) {
  * @param {Picture} picture
  */
 export function gapOf(picture) {
-  return Math.min(125, 0.28 * Math.sqrt(BOARD_AREA / picture.placed));
+  return Math.min(125, 0.28 * Math.sqrt(BOARD_AREA / (picture.scale ?? picture.placed)));
 }
 
 /**

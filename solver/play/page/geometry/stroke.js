@@ -1,14 +1,20 @@
 // Turns what a person drew into edges of the picture. Only geometry is judged here: whether the
 // spots have the lives for it is the server's to say.
 
-import { between, cross, distance, distanceToSegment, least, length, turn } from './plane.js';
+import { area, between, cross, distance, distanceToSegment, least, length, turn } from './plane.js';
 import { lineOf, livesOf, onGrain, radiusOf, withEdge, withNewSpot } from './picture.js';
 
 /** @import {Point} from './plane.js' */
 /** @import {Curve, Picture} from './picture.js' */
 
 /** A move that is not allowed; the message says why, to the player. */
-export class Illegal extends Error {}
+export class Illegal extends Error {
+  /** @param {string} message @param {number} spot the node that it is about, from 1; or 0 */
+  constructor(message, spot = 0) {
+    super(message);
+    this.spot = spot;
+  }
+}
 
 /** Curves closer than this, in board units, touch. */
 const TOUCH = 0.25;
@@ -85,7 +91,7 @@ function withPieces(picture, { from, to, line }) {
 }
 
 /**
- * Why the curve that makes `drawn` of `picture` is not allowed, or '' if it is.
+ * Why the curve that makes `drawn` of `picture` is not allowed, or null if it is.
  * @param {Picture} picture @param {Curve} curve @param {Picture} drawn @param {boolean} mayCross
  */
 function fault(picture, { from, to, line }, drawn, mayCross) {
@@ -93,25 +99,30 @@ function fault(picture, { from, to, line }, drawn, mayCross) {
   const old = lines.slice(0, picture.edges.length);
   const pieces = lines.slice(picture.edges.length);
   const radius = 0.7 * radiusOf(picture);
-  const grazed = picture.nodes.some(
+  const grazed = picture.nodes.findIndex(
     (node, n) =>
       n !== from &&
       n !== to &&
       line.some((point, i) => i > 0 && distanceToSegment(node, line[i - 1], point) < radius),
   );
-  if (grazed) return 'A curve may not pass through a spot.';
+  if (grazed >= 0) return new Illegal('A curve may not pass through a spot.', grazed + 1);
   if (pieces.some((piece) => old.some((other) => linesMeet(piece, other)))) {
-    return 'A curve may not cross another.';
+    return new Illegal('A curve may not cross another.');
   }
-  if (pieces.length > 1 && !mayCross) return 'A curve may not cross itself.';
+  if (pieces.length > 1 && !mayCross) return new Illegal('A curve may not cross itself.');
   if (pieces.some((piece, i) => pieces.slice(i).some((other) => linesMeet(piece, other)))) {
-    return 'A curve may not run along itself.';
+    return new Illegal('A curve may not run along itself.');
   }
-  return '';
+  return null;
+}
+
+/** Whether a stroke goes around enough to be meant as a loop. @param {Point[]} stroke @param {number} reach */
+function hasInside(stroke, reach) {
+  return Math.abs(area(stroke)) > 0.3 * reach ** 2;
 }
 
 /**
- * The picture with a stroke in it; null for a mere click.
+ * The picture with a stroke in it; null for a mere click, or a slip of the hand.
  * @param {Picture} picture @param {Point[]} stroke
  * @param {{reach: number, newSpot: boolean, mayCross: boolean}} options `reach` is how far from a
  *   spot the stroke may start and end
@@ -120,13 +131,14 @@ function fault(picture, { from, to, line }, drawn, mayCross) {
 export function withStroke(picture, stroke, { reach, newSpot, mayCross }) {
   const from = spotNear(picture, stroke[0], reach);
   const to = spotNear(picture, stroke[stroke.length - 1], reach);
-  if (from === to && stroke.every((point) => distance(point, stroke[0]) < reach / 2)) return null;
+  if (from === to && length(stroke) < 3 * reach && !hasInside(stroke, reach)) return null;
   if (from < 0) throw new Illegal('A curve must start at a spot.');
   if (to < 0) throw new Illegal('A curve must end at a spot.');
   const [start, end] = [picture.nodes[from], picture.nodes[to]];
+  if (length(stroke) < Math.min(reach, distance(start, end) / 2)) return null;
 
   // Hands wobble near the ends, so those become straight: as much of them as does no harm.
-  let reason = '';
+  let reason = null;
   for (const trim of [reach, reach / 2, 2]) {
     const inner = stroke.map(onGrain);
     while (inner.length && distance(inner[0], start) <= trim) inner.shift();
@@ -137,10 +149,11 @@ export function withStroke(picture, stroke, { reach, newSpot, mayCross }) {
     const found = fault(picture, curve, drawn, mayCross);
     if (!found) {
       const pieces = [...drawn.edges.keys()].slice(picture.edges.length);
+      if (from === to && pieces.length === 1 && !hasInside(stroke, reach)) break;
       const longest = least(pieces, (e) => -length(lineOf(drawn, drawn.edges[e])));
       return newSpot ? withNewSpot(drawn, longest) : drawn;
     }
     reason ||= found;
   }
-  throw new Illegal(reason || 'A loop needs room inside it.');
+  throw reason ?? new Illegal('A loop needs room inside it.');
 }

@@ -1,92 +1,134 @@
 // Runs the game on the page. One thing goes on at a time: whatever the user does next drops what
 // was under way, be it an animation or the computer's thinking.
 
-import { Api, sentence } from '../game/api.js';
-import { control, say, showPanel } from './panel.js';
+import { Api } from '../game/api.js';
+import { Game } from '../game/game.js';
+import { setupPicture } from '../game/setup.js';
+import { finish, firstTurn, lineUpTo, nextTurn, sketch, turnWithSpot } from '../game/turn.js';
 import { startPicture } from '../geometry/picture.js';
 import { Illegal, withStroke } from '../geometry/stroke.js';
-import { finish, firstTurn, lineUpTo, nextTurn, sketch, turnWithSpot } from '../game/turn.js';
+import { showMoves } from './moves.js';
+import { control, revealGame, say, showGames, showPanel, showStatus } from './panel.js';
 import { ILLEGAL_COLOUR, PLAYER_COLOURS } from './view.js';
-import { hintText, remarkText, verdictText } from './words.js';
+import { loadedText, mistakeText, recordWarning, remarkText, verdictText } from './words.js';
 
-/** @import {Analysis} from '../game/api.js' */
-/** @import {Game} from '../game/game.js' */
+/** @import {Line, Monitor, Outcome} from '../game/api.js' */
+/** @import {State} from '../game/state.js' */
+/** @import {GameStorage} from '../game/storage.js' */
 /** @import {Picture} from '../geometry/picture.js' */
 /** @import {Point} from '../geometry/plane.js' */
 /** @import {Move} from '../geometry/regions.js' */
 /** @import {View} from './view.js' */
 
-/** A piece of work, and the server whose questions end with it. @typedef {{api: Api, signal: AbortSignal}} Task */
+/** A piece of work, and the client whose questions end with it. @typedef {{api: Api, signal: AbortSignal}} Task */
 
 /** Most analyses take less, and the computer's move waits for this first one. */
-const GLANCE_SECONDS = 0.3;
+const QUICK_SECONDS = 0.3;
 
 export class Controller {
-  #game;
+  #state;
   #view;
+  #storage;
   #running = new AbortController();
-  /** @type {Analysis | null} of the present turn */
-  #analysis = null;
-  /** Whether a person's stroke is with the server. */
-  #judging = false;
-  /** @type {{at: number, signal: AbortSignal} | null} the place that a record is being drawn up to */
-  #goal = null;
+  /** @type {Task | null} one during which nobody may draw, as the turn is about to change */
+  #changing = null;
+  /** The place that the last step leads to, which a record may not be drawn up to yet. */
+  #goal = 0;
 
-  /** @param {Game} game @param {View} view */
-  constructor(game, view) {
-    this.#game = game;
+  /** @param {State} state @param {View} view @param {GameStorage} storage */
+  constructor(state, view, storage) {
+    this.#state = state;
     this.#view = view;
+    this.#storage = storage;
   }
 
   /** The picture, if a person may draw on it now. */
   get openPicture() {
-    const { turn } = this.#game;
-    return !turn || turn.over || this.#judging || this.#game.computerPlays(turn)
-      ? null
-      : turn.picture;
+    const { game } = this.#state;
+    const closed = game.turn.over || this.#changing || game.computerPlays(game.turn);
+    return closed ? null : game.turn.picture;
   }
 
   get #colour() {
-    return PLAYER_COLOURS[this.#game.turn.played % 2];
+    return PLAYER_COLOURS[this.#state.game.turn.played % 2];
   }
 
   /** Paints the present turn at rest. */
   paint() {
-    const { turn, settings, misere } = this.#game;
-    if (!turn) return;
-    this.#view.show(turn.picture, turn);
-    if (settings.numbers) this.#view.showNumbers(turn.picture);
-    if (this.#analysis) this.#view.showLands(turn.picture, this.#analysis.lands, !misere);
+    const { game, settings, analysis, hint } = this.#state;
+    const { picture } = game.turn;
+    this.#view.show(picture, game.turn);
+    if (settings.numbers) this.#view.showNumbers(picture);
+    if (analysis) this.#view.showLands(picture, analysis.lands, !game.misere);
+    if (hint) this.#view.showHint(hint.sketched, this.#colour, game.blackWhite && hint.newSpot);
   }
 
   /** Takes up the game as it stands. @param {string} [remark] */
   resume(remark) {
-    this.#run(async () => this.#arrive(remark));
+    this.#run(async () => this.#show(remark));
   }
 
-  newGame() {
-    const { rules, spots } = this.#game.settings;
+  /** @param {Pick<Line, 'setup'> & {picture: Picture}} [start] if not the spots of the settings */
+  newGame(start) {
+    const { rules, spots, players } = this.#state.settings;
     this.#run(async ({ api }) => {
-      this.#game.start(await firstTurn(api, rules, this.#startPicture(spots)), []);
-      this.#arrive();
+      const picture = start?.picture ?? startPicture(spots, this.#view.viewport.aspect);
+      this.#replace(new Game([await firstTurn(api, rules, picture, start?.setup)], players));
     });
   }
 
-  /** @param {string} text */
-  loadRecord(text) {
-    this.#run(async ({ api }) => {
-      const { rules, spots, moves, ambiguous, illegal } = await api.record(text.trim());
-      this.#game.start(await firstTurn(api, rules, this.#startPicture(spots)), moves);
-      Object.assign(this.#game.settings, { rules, spots, players: 'pp', numbers: true });
-      const remarks = [
-        illegal && `Move ${moves.length + 1} is illegal. ${sentence(illegal)}`,
-        ambiguous && 'The record has several readings; this is one of them.',
-        `Redo steps through ${moves.length === 1 ? '1 move' : `${moves.length} moves`}.`,
-      ];
-      this.#arrive();
-      say(remarks.filter(Boolean).join(' '), Boolean(illegal || ambiguous));
-      control('record').value = text;
+  /** Goes on from the present turn with the players of the settings. */
+  playOn() {
+    const { game, settings } = this.#state;
+    this.#run(async () => this.#arrive(game.variation(settings.players)));
+  }
+
+  /** Opens a record or a position. @param {string} text @param {string} rules for a position */
+  open(text, rules) {
+    const { game: old, settings } = this.#state;
+    const tidy = text.trim().replace(/\s+/g, ' ');
+    if (tidy === old.text && old.begun) return this.resume('That is the record of this game.');
+    this.#run(async (task) => {
+      const { spots, setup, moves, ...rest } = await task.api.open(text.trimEnd(), rules);
+      const picture = await this.#drawSetup(task, spots, setup);
+      const game = new Game(
+        [await firstTurn(task.api, rest.rules, picture, setup)],
+        settings.players,
+      );
+      if (moves.length === 0 && !rest.illegal) {
+        game.paused = game.fromPosition;
+        this.#replace(game);
+        return revealGame();
+      }
+      // A longer or shorter record of the game in progress is still between the same players.
+      const [shorter, longer] = [`${tidy} `, `${old.text} `].sort((a, b) => a.length - b.length);
+      const own = old.begun && !old.notes && longer.startsWith(shorter);
+      const { written, winner, ambiguous, illegal } = rest;
+      game.notes = { written, winner, ambiguous, illegal };
+      Object.assign(game, { script: moves, text: tidy, players: own ? old.players : 'pp' });
+      game.paused = settings.numbers = true;
+      this.#replace(game);
+      revealGame();
+      say(loadedText(game), Boolean(recordWarning(game.notes)));
     });
+  }
+
+  /** Shows another of the stored games. @param {string} id @param {number} [at] */
+  switchTo(id, at) {
+    this.#run(async () => {
+      const game = this.#storage.load(id);
+      if (!game) throw new Error('The browser no longer has that game.');
+      game.at = Math.min(at ?? game.at, game.turns.length - 1);
+      game.paused = game.at < game.end;
+      if (!game.studies) this.#state.settings.players = game.players;
+      this.#enter(game);
+      revealGame();
+    });
+  }
+
+  goBack() {
+    const { back } = this.#state.game;
+    if (back) this.switchTo(back.id, back.at);
   }
 
   /**
@@ -94,77 +136,82 @@ export class Controller {
    * @param {1 | -1} direction
    */
   step(direction) {
-    const from = this.#goal && !this.#goal.signal.aborted ? this.#goal.at : this.#game.at;
-    this.seek(this.#game.neighbour(direction, from));
+    const { game } = this.#state;
+    this.seek(game.neighbour(direction, this.#changing ? this.#goal : game.at));
   }
 
-  /** Goes to a place in the history, drawing a record's moves as far as that. @param {number} at */
-  seek(at) {
-    const game = this.#game;
+  /**
+   * Goes to a place in the history, drawing a record's moves as far as that.
+   * @param {number} at @param {Move} [better] a winning move there, to show as a hint
+   */
+  seek(at, better) {
+    const { game } = this.#state;
     if (at < 0) return;
     this.#run(async (task) => {
-      this.#goal = { at, signal: task.signal };
-      const frames = await this.#drawRecord(task, at).finally(() => {
-        if (!task.signal.aborted) this.#goal = null;
-      });
-      task.signal.throwIfAborted();
+      this.#goal = at;
+      const frames = await this.#drawRecord(task, at);
       game.at = at;
       game.paused = game.computerPlays(game.turn);
-      await this.#settle(task, frames);
+      await this.#settle(task, game, frames);
+      if (better) this.#offer(better, 'win', false);
     });
   }
 
   /** @param {Point} point */
   addSpot(point) {
-    const game = this.#game;
+    const { game, settings } = this.#state;
     this.#run(async ({ api }) => {
-      game.play(await turnWithSpot(api, game.turn, point));
-      if (game.turn.played === 0) game.settings.spots = game.turn.picture.placed;
-      this.#arrive();
+      const turn = await turnWithSpot(api, game.turn, point);
+      if (!turn.setup) settings.spots = turn.picture.placed;
+      this.#arrive(game.play(turn));
     });
   }
 
   /** A stroke begins: the picture comes to rest at once. Returns the stroke's colour. */
   beginStroke() {
     this.#running.abort();
+    this.#state.failure = '';
     this.#view.clearPen();
     this.paint();
-    say(remarkText(this.#game));
+    say(remarkText(this.#state));
     return this.#colour;
   }
 
   /** @param {Point[]} stroke @param {number} reach */
   endStroke(stroke, reach) {
-    const game = this.#game;
-    const newSpot = !(game.blackWhite && game.settings.bare);
+    const { game, newSpot, mayCross } = this.#state;
     this.#run(async (task) => {
-      this.#judging = true;
       let next;
       try {
-        const options = { reach, newSpot, mayCross: game.mayCross };
-        const drawn = withStroke(game.turn.picture, stroke, options);
+        const drawn = withStroke(game.turn.picture, stroke, { reach, newSpot, mayCross });
         next = drawn && (await nextTurn(task.api, game.turn, drawn, newSpot));
       } catch (error) {
-        if (error instanceof Illegal) this.#view.showStroke(stroke, ILLEGAL_COLOUR);
+        if (error instanceof Illegal) {
+          this.#view.showStroke(stroke, ILLEGAL_COLOUR);
+          if (error.spot) this.#view.markSpot(game.turn.picture, error.spot);
+        }
         throw error;
-      } finally {
-        this.#judging = false;
       }
-      if (!next) return this.#view.clearPen();
-      game.play(next.turn);
-      await this.#settle(task, next.frames);
+      if (next) await this.#settle(task, game.play(next.turn), next.frames);
+      else this.#view.clearPen();
     });
   }
 
   hint() {
-    const { turn } = this.#game;
     this.#run(async (task) => {
+      this.#changing = null;
       this.paint();
       say('Looking for a move…');
       const { move, outcome } = await this.#think(task);
-      this.#view.showHint(sketch(turn, move, true), this.#colour);
-      say(hintText(outcome, move.newSpot));
+      this.#offer(move, outcome, true);
     });
+  }
+
+  /** @param {Move} move @param {Outcome} outcome @param {boolean} anyUntouched */
+  #offer(move, outcome, anyUntouched) {
+    const sketched = sketch(this.#state.game.turn, move, anyUntouched);
+    this.#state.hint = { sketched, newSpot: move.newSpot, outcome };
+    this.#show();
   }
 
   /**
@@ -172,82 +219,127 @@ export class Controller {
    * @param {(task: Task) => Promise<void>} work
    */
   async #run(work) {
+    const state = this.#state;
     this.#running.abort();
     this.#running = new AbortController();
     const { signal } = this.#running;
-    const task = { api: new Api(location.href, signal), signal };
+    /** @type {Monitor} */
+    const monitor = {
+      waiting: (waiting) => showStatus(Object.assign(state, { waiting })),
+      failed: (reason) => (state.failure = `${reason} Play goes on without the database.`),
+    };
+    const task = { api: new Api(location.href, signal, monitor), signal };
     /** @param {unknown} error */
     const report = (error) => {
       if (!signal.aborted) say(error instanceof Error ? error.message : String(error), true);
     };
+    this.#changing = task;
+    this.#goal = state.game.at;
+    monitor.waiting('');
     await work(task).catch(report);
-    if (signal.aborted || !this.#game.turn) return;
+    if (this.#changing === task) this.#changing = null;
+    if (signal.aborted) return;
     await this.#proceed(task).catch((error) => {
       report(error);
       if (signal.aborted) return;
-      this.#game.paused = true;
-      showPanel(this.#game);
+      state.game.paused = true;
+      showPanel(state);
+      if (!state.analysis) control('verdict').textContent = 'The analysis failed.';
     });
   }
 
   /** Analyses if asked to, and plays the computer's moves. @param {Task} task */
   async #proceed(task) {
-    const game = this.#game;
-    for (;;) {
-      const waits = game.computerPlays(game.turn) && !game.paused;
-      if (game.settings.analysis && game.mayAnalyse) await this.#analyse(task, !waits);
-      if (!waits) return;
-      const { move, outcome } = await this.#think(task);
-      const next = await this.#draw(task, game.at, move, true, true);
-      game.play({ ...next.turn, proof: outcome });
-      await this.#settle(task, next.frames);
+    const state = this.#state;
+    // A game of format 1 was stored without its whole record.
+    if (!state.game.text && state.game.last.moves && !state.game.fromPosition) {
+      state.game.text = (await task.api.state(state.game.line)).record;
+      this.#show();
     }
+    for (;;) {
+      const { game } = state;
+      await this.#analyse(task, QUICK_SECONDS);
+      if (!game.computerPlays(game.turn) || game.paused) break;
+      const { move, outcome } = await this.#think(task);
+      const next = await this.#draw(task, move, true, true);
+      await this.#settle(task, game.play({ ...next.turn, proof: outcome }), next.frames);
+    }
+    await this.#review(task, QUICK_SECONDS);
+    await this.#analyse(task, state.settings.seconds);
+    await this.#review(task, state.settings.seconds);
   }
 
   /** @param {Task} task */
   #think({ api }) {
-    const { turn, settings } = this.#game;
-    return api.move(lineUpTo(turn), settings.seconds, Math.floor(Math.random() * 2 ** 31));
+    const { game, settings } = this.#state;
+    return api.move(lineUpTo(game.turn), settings.seconds, Math.floor(Math.random() * 2 ** 31));
   }
 
-  /** @param {Task} task @param {boolean} thorough */
-  async #analyse({ api }, thorough) {
-    const game = this.#game;
-    for (const seconds of thorough ? [GLANCE_SECONDS, game.settings.seconds] : [GLANCE_SECONDS]) {
-      const analysis = await api.analysis(lineUpTo(game.turn), seconds);
-      this.#analysis = analysis;
-      this.paint();
-      control('verdict').textContent = verdictText(game, analysis, seconds > GLANCE_SECONDS);
-      const nimbers = game.misere || analysis.lands.every((land) => land.nimber !== null);
-      if (analysis.outcome !== 'unknown' && nimbers) return;
-    }
+  /** Analyses the present turn, if that is wanted and not done. @param {Task} task @param {number} seconds */
+  async #analyse({ api }, seconds) {
+    const state = this.#state;
+    const { game, analysis } = state;
+    const nimbers = game.misere || analysis?.lands.every((land) => land.nimber !== null);
+    const done = analysis && analysis.outcome !== 'unknown' && nimbers;
+    if (done || !state.settings.analysis || !state.mayAnalyse) return;
+    state.analysis = await api.analysis(lineUpTo(game.turn), seconds);
+    this.paint();
+    control('verdict').textContent = verdictText(game, state.analysis, seconds > QUICK_SECONDS);
+  }
+
+  /** Looks for the game's mistakes, if that is wanted and not done. @param {Task} task @param {number} seconds */
+  async #review({ api }, seconds) {
+    const state = this.#state;
+    const { game } = state;
+    if (!state.reviews) return;
+    if (game.review?.complete && game.review.steps.length === game.line.moves.length) return;
+    const told = mistakeText(state);
+    game.setReview(await api.review(game.line, seconds));
+    showMoves(state, seconds > QUICK_SECONDS);
+    if (mistakeText(state) !== told) say(remarkText(state));
+  }
+
+  /** @param {Task} task @param {number} spots @param {Move[]} [setup] */
+  async #drawSetup({ signal }, spots, setup) {
+    const { aspect } = this.#view.viewport;
+    if (!setup) return startPicture(spots, aspect);
+    return setupPicture(spots, setup, aspect, async (drawn) => {
+      say(`Drawing the position: ${drawn} of ${setup.length} curves…`);
+      await new Promise((resolve) => setTimeout(resolve));
+      signal.throwIfAborted();
+    });
   }
 
   /**
-   * Draws a record's moves up to a place. A single step is animated, and gives its frames.
+   * Draws a record's moves up to a place. A single step is animated, and gives its frames. Over a
+   * longer way the page follows each move, so that it is whole wherever it is interrupted.
    * @param {Task} task @param {number} at
    */
   async #drawRecord(task, at) {
-    const game = this.#game;
+    const { game } = this.#state;
     const animated = at === game.at + 1;
-    let frames;
     while (at >= game.turns.length) {
-      if (!animated) say(`Drawing move ${game.turns.length} of ${at}…`);
-      const next = await this.#draw(task, game.turns.length - 1, game.script[0], false, animated);
+      if (!animated) {
+        game.at = game.turns.length - 1;
+        game.paused = true;
+        this.#state.analysis = this.#state.hint = null;
+        this.paint();
+        showPanel(this.#state, at);
+        say(`Drawing move ${game.turns.length} of ${at}…`);
+      }
+      const next = await this.#draw(task, game.script[0], false, animated);
       game.turns.push(next.turn);
       game.script.shift();
-      frames = animated ? next.frames : undefined;
+      if (animated) return next.frames;
     }
-    return frames;
   }
 
   /**
-   * Draws a move after the turn at a place in the history.
-   * @param {Task} task @param {number} at @param {Move} move @param {boolean} anyUntouched
-   * @param {boolean} animated
+   * Draws a move after the present turn.
+   * @param {Task} task @param {Move} move @param {boolean} anyUntouched @param {boolean} animated
    */
-  async #draw({ api, signal }, at, move, anyUntouched, animated) {
-    const turn = this.#game.turns[at];
+  async #draw({ api, signal }, move, anyUntouched, animated) {
+    const { turn } = this.#state.game;
     const sketched = sketch(turn, move, anyUntouched);
     if (animated) {
       this.paint();
@@ -256,31 +348,51 @@ export class Controller {
     return nextTurn(api, turn, finish(sketched, move), move.newSpot);
   }
 
-  /** @param {Task} task @param {Picture[]} [frames] by which the present turn comes to rest */
-  async #settle({ signal }, frames) {
-    this.#arrive();
+  /** @param {Task} task @param {Game} game @param {Picture[]} [frames] by which its turn comes to rest */
+  async #settle({ signal }, game, frames) {
+    signal.throwIfAborted();
+    this.#arrive(game);
     if (!frames) return;
-    await this.#view.settle(frames, this.#game.turn, signal);
+    await this.#view.settle(frames, game.turn, signal);
     this.paint();
   }
 
-  /** Shows and stores a game that has changed. @param {string} [remark] */
-  #arrive(remark) {
-    const game = this.#game;
-    this.#analysis = null;
+  /** Starts a game, with a way back to the one that it replaces. @param {Game} game */
+  #replace(game) {
+    const old = this.#state.game;
+    game.back = old.blank ? old.back : { id: old.id, at: old.at, kind: 'game' };
+    this.#enter(game);
+  }
+
+  /** @param {Game} game another than the present one */
+  #enter(game) {
+    const { game: old, settings } = this.#state;
+    if (old.blank) this.#storage.remove(old);
+    settings.rules = game.rules;
+    if (!game.fromPosition) settings.spots = game.last.picture.placed;
+    this.#view.viewport.zoom = 1;
+    this.#arrive(game);
+  }
+
+  /** Goes to a new turn. @param {Game} game */
+  #arrive(game) {
+    Object.assign(this.#state, { game, analysis: null, hint: null });
+    this.#changing = null;
+    this.#show();
+  }
+
+  /** Shows and stores the page's state. @param {string} [remark] */
+  #show(remark) {
+    const state = this.#state;
+    if (!state.settings.analysis || !state.mayAnalyse) state.analysis = null;
+    if (!state.analysis) control('verdict').textContent = 'Thinking…';
+    const kept = this.#storage.save(state.game, state.settings);
+    showPanel(state);
+    showMoves(state, false);
+    showGames(this.#storage.list(), state.game);
     this.#view.clearPen();
     this.paint();
-    showPanel(game);
-    control('verdict').textContent = 'Thinking…';
-    if (document.activeElement !== control('record'))
-      control('record').value = game.turn.record ?? '';
-    say(remark ?? remarkText(game));
-    if (!game.save()) say('This browser will not keep the game across a reload.', true);
-  }
-
-  /** @param {number} spots */
-  #startPicture(spots) {
-    const { width, height } = control('stage').getBoundingClientRect();
-    return startPicture(spots, Math.min(Math.max(width / height || 1, 0.6), 1.8));
+    say(remark ?? remarkText(state));
+    if (!kept) say('This browser will not keep the game across a reload.', true);
   }
 }

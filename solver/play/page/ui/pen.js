@@ -3,17 +3,20 @@
 import { distance } from '../geometry/plane.js';
 import { livesOf, radiusOf } from '../geometry/picture.js';
 import { spotNear } from '../geometry/stroke.js';
+import { clamp } from './viewport.js';
 
 /** @import {Picture} from '../geometry/picture.js' */
 /** @import {Point} from '../geometry/plane.js' */
 /** @import {View} from './view.js' */
 
 /**
- * @typedef {object} Hand
+ * @typedef {object} PenListener
  * @property {() => Picture | null} picture null while nobody may draw
  * @property {() => string} begin a stroke starts; returns its colour
  * @property {(stroke: Point[], reach: number) => void} end
+ * @property {() => void} cancel
  * @property {(point: Point) => void} addSpot
+ * @property {() => void} zoomed
  */
 
 /** Points closer together than this, in pixels, are only the tremor of a hand. */
@@ -21,38 +24,52 @@ const SAMPLE_PIXELS = 4;
 /** Strokes stay this far inside the board, in its units. */
 const MARGIN = 4;
 
-/** @param {SVGSVGElement} board @param {View} view @param {Hand} hand */
-export function attachPen(board, view, hand) {
-  /** @type {{pointer: number, picture: Picture, colour: string, points: Point[]} | null} */
+/** @param {SVGSVGElement} board @param {View} view @param {PenListener} listener */
+export function attachPen(board, view, listener) {
+  /** @type {{pointer: number, type: string, picture: Picture, colour: string, points: Point[]} | null} */
   let stroke = null;
 
   /** @param {Picture} picture @param {PointerEvent} event */
   const reachOf = (picture, event) =>
-    Math.max(2 * radiusOf(picture), (event.pointerType === 'touch' ? 22 : 14) * view.pixel);
+    Math.max(
+      2 * radiusOf(picture),
+      (event.pointerType === 'touch' ? 22 : 14) * view.viewport.pixel,
+    );
 
   /** @param {Picture} picture @param {PointerEvent} event */
   function pointOn({ width, height }, event) {
     const { x, y } = view.pointAt(event);
-    return {
-      x: Math.min(Math.max(x, MARGIN), width - MARGIN),
-      y: Math.min(Math.max(y, MARGIN), height - MARGIN),
-    };
+    return { x: clamp(x, MARGIN, width - MARGIN), y: clamp(y, MARGIN, height - MARGIN) };
   }
 
   /** @param {PointerEvent} event */
   function hover(event) {
-    const picture = hand.picture();
+    const picture = listener.picture();
     const spot = picture ? spotNear(picture, view.pointAt(event), reachOf(picture, event)) : -1;
     board.classList.toggle('aiming', picture !== null && livesOf(picture)[spot] > 0);
   }
 
+  function cancel() {
+    if (!stroke) return;
+    stroke = null;
+    listener.cancel();
+  }
+
   board.addEventListener('pointerdown', (event) => {
-    if (event.button === 1) hand.addSpot(view.pointAt(event));
-    const picture = hand.picture();
+    // A second finger zooms, but a palm beside a pen does nothing.
+    if (stroke) return stroke.type === event.pointerType && cancel();
+    if (event.button === 1) listener.addSpot(view.pointAt(event));
+    const picture = listener.picture();
     if (event.button !== 0 || !event.isPrimary || !picture) return;
-    board.setPointerCapture(event.pointerId);
     const points = [pointOn(picture, event)];
-    stroke = { pointer: event.pointerId, picture, colour: hand.begin(), points };
+    if (view.viewport.zoom > 1 && spotNear(picture, points[0], reachOf(picture, event)) < 0) return;
+    stroke = {
+      pointer: event.pointerId,
+      type: event.pointerType,
+      picture,
+      colour: listener.begin(),
+      points,
+    };
   });
 
   board.addEventListener('pointermove', (event) => {
@@ -60,7 +77,7 @@ export function attachPen(board, view, hand) {
     const { picture, points, colour } = stroke;
     for (const sample of [...(event.getCoalescedEvents?.() ?? []), event]) {
       const point = pointOn(picture, sample);
-      if (distance(point, points[points.length - 1]) > SAMPLE_PIXELS * view.pixel)
+      if (distance(point, points[points.length - 1]) > SAMPLE_PIXELS * view.viewport.pixel)
         points.push(point);
     }
     view.showStroke(points, colour);
@@ -70,15 +87,14 @@ export function attachPen(board, view, hand) {
     board.addEventListener(type, (event) => {
       if (stroke?.pointer !== event.pointerId) return;
       const { picture, points } = stroke;
-      stroke = null;
       // A key may have undone the move on which the stroke began.
-      if (type === 'pointerup' && picture === hand.picture()) {
-        hand.end([...points, pointOn(picture, event)], reachOf(picture, event));
-      } else {
-        view.clearPen();
-      }
+      if (type === 'pointercancel' || picture !== listener.picture()) return cancel();
+      stroke = null;
+      listener.end([...points, pointOn(picture, event)], reachOf(picture, event));
     });
   }
+  document.addEventListener('keydown', (event) => event.key === 'Escape' && cancel());
+  view.viewport.listen(() => stroke !== null, listener.zoomed);
 
   // The middle button would else start to scroll, or paste.
   for (const type of /** @type {const} */ (['mousedown', 'mouseup'])) {

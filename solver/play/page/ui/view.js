@@ -4,6 +4,7 @@ import { contains, least } from '../geometry/plane.js';
 import { gapOf, lattice, livesOf, radiusOf, roomAt } from '../geometry/picture.js';
 import { readLayout } from '../geometry/regions.js';
 import { edgePaths, straightPath } from '../geometry/shape.js';
+import { Viewport } from './viewport.js';
 
 /** @import {Land} from '../game/api.js' */
 /** @import {Picture} from '../geometry/picture.js' */
@@ -11,6 +12,7 @@ import { edgePaths, straightPath } from '../geometry/shape.js';
 
 export const PLAYER_COLOURS = ['#15993f', '#dc2626'];
 export const ILLEGAL_COLOUR = '#f0c000';
+const MARK_COLOUR = '#ea580c';
 const PAPER = '#fffdf8';
 const INK = '#000000';
 /** By lives, the colours of a spot and of its pips. */
@@ -25,20 +27,6 @@ const TRACE_MILLISECONDS = 550;
 function svg(name, attributes) {
   const element = document.createElementNS('http://www.w3.org/2000/svg', name);
   for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, String(value));
-  return element;
-}
-
-/** @param {string} text @param {Point} at @param {number} size @param {string} fill */
-function label(text, { x, y }, size, fill) {
-  const element = svg('text', {
-    x,
-    y,
-    fill,
-    'font-size': size,
-    'text-anchor': 'middle',
-    dy: '.35em',
-  });
-  element.textContent = text;
   return element;
 }
 
@@ -90,31 +78,33 @@ async function animate(milliseconds, paint, signal) {
 
 export class View {
   #board;
+  #layers = svg('g', {});
   #paper = svg('path', { fill: PAPER, stroke: '#d9d3c7' });
   #lands = svg('g', { id: 'lands', 'fill-rule': 'evenodd' });
   #glow = svg('g', { fill: 'none', opacity: 0.16 });
   #curves = svg('g', { id: 'curves', fill: 'none', stroke: INK });
-  #pen = svg('g', { id: 'pen', fill: 'none' });
+  #hint = svg('g', {});
+  #stroke = svg('g', {});
   #spots = svg('g', { id: 'spots' });
   #numbers = svg('g', { id: 'numbers' });
   #nimbers = svg('g', { id: 'nimbers', 'font-weight': 'bold' });
+  #mark = svg('g', { id: 'mark' });
   #width = 0;
 
-  /** @param {SVGSVGElement} board */
-  constructor(board) {
+  /** @param {SVGSVGElement} board @param {HTMLElement} stage */
+  constructor(board, stage) {
     this.#board = board;
-    const lines = [this.#glow, this.#curves, this.#pen];
-    board.append(this.#paper, this.#lands, ...lines, this.#spots, this.#numbers, this.#nimbers);
-  }
-
-  /** Board units to a pixel. */
-  get pixel() {
-    return 1 / (this.#board.getScreenCTM()?.a || 1);
+    this.viewport = new Viewport(board, stage);
+    const pen = svg('g', { id: 'pen', fill: 'none' });
+    pen.append(this.#stroke, this.#hint);
+    this.#layers.append(this.#paper, this.#lands, this.#glow, this.#curves, pen);
+    this.#layers.append(this.#spots, this.#numbers, this.#nimbers, this.#mark);
+    board.append(this.#layers);
   }
 
   /** @param {{clientX: number, clientY: number}} event @returns {Point} */
   pointAt({ clientX, clientY }) {
-    const toBoard = this.#board.getScreenCTM()?.inverse();
+    const toBoard = /** @type {SVGGElement} */ (this.#layers).getScreenCTM()?.inverse();
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toBoard);
     return { x, y };
   }
@@ -124,11 +114,12 @@ export class View {
    * @param {{fresh: number, played: number}} turn for a glow around its last move
    */
   show(picture, { fresh, played }) {
-    const { width, height } = picture;
-    this.#board.setAttribute('viewBox', `0 0 ${width} ${height}`);
+    this.viewport.fit(picture);
+    const quarterTurn = `translate(${picture.height}) rotate(90)`;
+    this.#layers.setAttribute('transform', this.viewport.turned ? quarterTurn : '');
     this.#paper.setAttribute('d', paperPath(picture));
     const radius = this.#radius(picture);
-    this.#width = Math.max(0.24 * radiusOf(picture), 1.4 * this.pixel);
+    this.#width = Math.max(0.24 * radiusOf(picture), 1.4 * this.viewport.pixel);
     const paths = edgePaths(picture);
     this.#curves.setAttribute('stroke-width', String(this.#width));
     this.#curves.replaceChildren(...paths.map((d) => svg('path', { d })));
@@ -142,7 +133,8 @@ export class View {
         node.crossing ? [] : spotShape(node, lives[i], radius),
       ),
     );
-    for (const layer of [this.#lands, this.#numbers, this.#nimbers]) layer.replaceChildren();
+    for (const layer of [this.#lands, this.#numbers, this.#nimbers, this.#hint])
+      layer.replaceChildren();
   }
 
   /** @param {Picture[]} frames @param {{fresh: number, played: number}} turn @param {AbortSignal} signal */
@@ -158,21 +150,25 @@ export class View {
 
   /** @param {Picture} picture */
   showNumbers(picture) {
-    const size = 1.3 * this.#radius(picture);
     const spots = picture.nodes.filter((node) => !node.crossing);
-    const labels = spots.map(({ x, y }, i) => {
-      const around = Array.from({ length: 12 }, (_, k) => ({
-        x: x + 1.6 * size * Math.cos((Math.PI * (k - 2)) / 6),
-        y: y + 1.45 * size * Math.sin((Math.PI * (k - 2)) / 6),
-      }));
-      return label(
-        String(i + 1),
-        least(around, (p) => -roomAt(picture, p, size)),
-        size,
-        '#57534e',
-      );
-    });
-    this.#numbers.replaceChildren(...labels);
+    this.#numbers.replaceChildren(...spots.map((spot, i) => this.#number(picture, spot, i + 1)));
+  }
+
+  /** Rings the spot that a refusal is about, until the pen is cleared. @param {Picture} picture @param {number} spot */
+  markSpot(picture, spot) {
+    const node = picture.nodes[spot - 1];
+    const r = 1.3 * this.#radius(picture);
+    const ring = {
+      cx: node.x,
+      cy: node.y,
+      r,
+      fill: 'none',
+      stroke: MARK_COLOUR,
+      'stroke-width': r / 4,
+    };
+    this.#mark.replaceChildren(svg('circle', ring));
+    if (!picture.nodes.some((other) => other.crossing))
+      this.#mark.append(this.#number(picture, node, spot));
   }
 
   /** @param {Picture} picture @param {Land[]} lands @param {boolean} withNimbers */
@@ -195,19 +191,26 @@ export class View {
       );
       if (!withNimbers || inside.length === 0) return;
       const at = least(inside, (p) => -roomAt(picture, p, 2 * gap));
-      this.#nimbers.append(label(`*${nimber ?? '?'}`, at, 1.8 * this.#radius(picture), '#44403c'));
+      this.#nimbers.append(
+        this.#label(`*${nimber ?? '?'}`, at, 1.8 * this.#radius(picture), '#44403c'),
+      );
     });
   }
 
   /** @param {Point[]} stroke @param {string} colour */
   showStroke(stroke, colour) {
-    this.#showPen(straightPath(stroke), { stroke: colour });
+    this.#showPen(this.#stroke, straightPath(stroke), { stroke: colour });
   }
 
-  /** @param {Picture} sketched with the hint as its last edge @param {string} colour */
-  showHint(sketched, colour) {
+  /** @param {Picture} sketched with the hint as its last edge @param {string} colour @param {boolean} withSpot */
+  showHint(sketched, colour, withSpot) {
     const dashes = `${2.2 * this.#width} ${3 * this.#width}`;
-    this.#showPen(lastPath(sketched), { stroke: colour, 'stroke-dasharray': dashes });
+    this.#showPen(this.#hint, lastPath(sketched), { stroke: colour, 'stroke-dasharray': dashes });
+    if (!withSpot) return;
+    const { points } = sketched.edges[sketched.edges.length - 1];
+    const { x, y } = points[points.length >> 1];
+    const ring = { cx: x, cy: y, r: 0.7 * this.#radius(sketched), fill: PAPER, stroke: colour };
+    this.#hint.append(svg('circle', { ...ring, 'stroke-width': this.#width }));
   }
 
   /**
@@ -215,30 +218,53 @@ export class View {
    * @param {Picture} sketched @param {string} colour @param {AbortSignal} signal
    */
   trace(sketched, colour, signal) {
-    const path = this.#showPen(lastPath(sketched), { stroke: colour, pathLength: 1 });
+    const path = this.#showPen(this.#stroke, lastPath(sketched), { stroke: colour, pathLength: 1 });
     const paint = (/** @type {number} */ share) =>
       path.setAttribute('stroke-dasharray', `${share} 2`);
     return animate(TRACE_MILLISECONDS, paint, signal);
   }
 
   clearPen() {
-    this.#pen.replaceChildren();
+    this.#stroke.replaceChildren();
+    this.#mark.replaceChildren();
   }
 
-  /** The board as an SVG file. */
+  /** The whole board as an SVG file, whatever the zoom. */
   toText() {
-    return new XMLSerializer().serializeToString(this.#board);
+    const { width, height } = this.viewport.whole;
+    const copy = /** @type {SVGSVGElement} */ (this.#board.cloneNode(true));
+    copy.setAttribute('viewBox', `0 0 ${width} ${height}`);
+    for (const name of ['width', 'height']) copy.removeAttribute(name);
+    return new XMLSerializer().serializeToString(copy);
+  }
+
+  /** Text that is upright however the board is turned. @param {string} text @param {Point} at @param {number} size @param {string} fill */
+  #label(text, { x, y }, size, fill) {
+    const transform = `translate(${x} ${y}) rotate(${this.viewport.turned ? -90 : 0})`;
+    const font = { 'font-size': size, 'text-anchor': 'middle', dy: '.35em' };
+    return Object.assign(svg('text', { transform, fill, ...font }), { textContent: text });
+  }
+
+  /** A spot's number, on its roomiest side. @param {Picture} picture @param {Point} spot @param {number} number */
+  #number(picture, { x, y }, number) {
+    const size = 1.3 * this.#radius(picture);
+    const around = Array.from({ length: 12 }, (_, k) => ({
+      x: x + 1.6 * size * Math.cos((Math.PI * (k - 2)) / 6),
+      y: y + 1.6 * size * Math.sin((Math.PI * (k - 2)) / 6),
+    }));
+    const at = least(around, (p) => -roomAt(picture, p, size));
+    return this.#label(String(number), at, size, '#57534e');
   }
 
   /** @param {Picture} picture */
   #radius(picture) {
-    return Math.max(radiusOf(picture), Math.min(7 * this.pixel, 0.25 * gapOf(picture)));
+    return Math.max(radiusOf(picture), Math.min(7 * this.viewport.pixel, 0.25 * gapOf(picture)));
   }
 
-  /** @param {string} d @param {Record<string, string | number>} attributes */
-  #showPen(d, attributes) {
+  /** @param {Element} layer @param {string} d @param {Record<string, string | number>} attributes */
+  #showPen(layer, d, attributes) {
     const path = svg('path', { d, 'stroke-width': 1.3 * this.#width, ...attributes });
-    this.#pen.replaceChildren(path);
+    layer.replaceChildren(path);
     return path;
   }
 }
