@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/lines.h"
 #include "base/words.h"
 
@@ -53,6 +54,50 @@ static char *bare_value(char *value) {
     return value;
 }
 
+/* Replaces $NAME and ${NAME} by the environment's values. What else a shell would replace is
+ * refused, as is a variable with no value: either would make a folder that nobody meant. */
+static bool expand_path(const char *path, Buffer *expanded, Error *error) {
+    for (const char *mark; (mark = strpbrk(path, "$`"));) {
+        bool braces = mark[1] == '{';
+        const char *name = mark + 1 + braces;
+        int length = 0;
+        while (isalpha((unsigned char)name[length]) || name[length] == '_' ||
+               (length && isdigit((unsigned char)name[length])))
+            length++;
+        char variable[WORDS_EXCERPT_SIZE];
+        const char *value = getenv(words_excerpt(name, (size_t)length, variable));
+        if (*mark != '$' || !length || (braces && name[length] != '}'))
+            return error_set(error, STATUS_USAGE,
+                             "only $NAME and ${NAME} are replaced in a path; put it in single "
+                             "quotes to take it as it is");
+        if (!value || !*value)
+            return error_set(error, STATUS_USAGE,
+                             "$%s has no value in the environment; put the path in single quotes "
+                             "to take it as it is",
+                             variable);
+        buffer_add(expanded, path, (size_t)(mark - path));
+        buffer_add(expanded, value, strlen(value));
+        path = name + length + braces;
+    }
+    buffer_add(expanded, path, strlen(path) + 1);
+    return true;
+}
+
+/* A path that the command does not use, or that the command line overrides, is not expanded: its
+ * variables may be set only in a batch job. */
+static bool set_value(Loader *loader, OptionId id, char *written, bool applies) {
+    bool is_path = OPTION_ROWS[id].kind == KIND_PATH || OPTION_ROWS[id].kind == KIND_PATHS;
+    bool expands =
+        is_path && applies && *written != '\'' && loader->options->source[id] != FROM_COMMAND_LINE;
+    const char *value = bare_value(written);
+    Buffer path = {0};
+    bool ok = (!expands || expand_path(value, &path, loader->error)) &&
+              options_set(applies ? loader->options : &loader->unused, id,
+                          expands ? (const char *)path.bytes : value, FROM_CONFIG, loader->error);
+    free(path.bytes);
+    return ok;
+}
+
 static bool is_skipped(const Loader *loader, const char *section) {
     char name[WORDS_EXCERPT_SIZE] = {0};
     size_t length = 0;
@@ -78,8 +123,7 @@ static int set_option(void *context, const char *section, const char *name, cons
     value += strspn(value, " \t");
     bool applies =
         words_index(loader->accepted, OPTION_ROWS[id].name) >= 0 && !is_skipped(loader, section);
-    if (options_set(applies ? loader->options : &loader->unused, id, bare_value(value), FROM_CONFIG,
-                    loader->error))
+    if (set_value(loader, id, value, applies))
         return true;
     loader->error->column = (size_t)(value - loader->line.text) + 1;
     return fail(loader);

@@ -2,8 +2,11 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <limits.h>
+#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/units.h"
@@ -25,12 +28,21 @@ static void append(TextList *list, const char *text) {
     list->items[list->count++] = text;
 }
 
-/* No shell has seen a config file or `--db=~/x`, so a path's `~/` is expanded here. */
+/* No shell has seen a config file or `--db=~/x`, so a path's `~` or `~user` is expanded here. */
 static const char *keep_text(Options *options, OptionKind kind, const char *value) {
-    const char *home = kind != KIND_TEXT && strncmp(value, "~/", 2) == 0 ? getenv("HOME") : NULL;
+    const char *home = NULL;
+    size_t length = kind != KIND_TEXT && *value == '~' ? strcspn(value, "/") : 0;
+    if (length == 1)
+        home = getenv("HOME");
+    if (length && !home) {
+        char name[LOGIN_NAME_MAX];
+        (void)snprintf(name, sizeof name, "%.*s", (int)length - 1, value + 1);
+        const struct passwd *user = *name ? getpwnam(name) : getpwuid(getuid());
+        home = user ? user->pw_dir : NULL;
+    }
     size_t size = (home ? strlen(home) : 0) + strlen(value) + 1;
     char *copy = alloc_zeroed(size, 1);
-    (void)snprintf(copy, size, "%s%s", home ? home : "", home ? value + 1 : value);
+    (void)snprintf(copy, size, "%s%s", home ? home : "", home ? value + length : value);
     append(&options->copies, copy);
     return copy;
 }
@@ -162,7 +174,8 @@ static bool parse_option(Options *options, int *at, Error *error) {
 
 bool options_parse(Options *options, int argc, char **argv, Error *error) {
     const char *db = getenv("SPROUTS_DB");
-    *options = (Options){.db = db && *db ? db : "sprouts.db", .argc = argc, .argv = argv};
+    *options = (Options){.argc = argc, .argv = argv};
+    options->db = keep_text(options, KIND_PATH, db && *db ? db : "sprouts.db");
     for (OptionId id = 0; id < OPTIONS_COUNT; id++) {
         const char *initial = OPTION_ROWS[id].initial;
         if (initial && !options_set(options, id, initial, FROM_DEFAULT, error))

@@ -116,6 +116,23 @@ static void a_config_reads_as_people_type_it(void **state) {
     assert_string_equal(f->options.db, "/home/me/my #1; db");
 }
 
+static void a_path_in_a_config_takes_the_environment(void **state) {
+    Fixture *f = *state;
+    assert_int_equal(setenv("HOME", "/home/a b", 1) | setenv("JOB_1", "7", 1) | unsetenv("NO"), 0);
+    assert_true(load(
+        f, "", "db = $HOME/x${JOB_1}y.db\nfile = \"$JOB_1\"\nfile = '$NO'\nfile = ~\nout = $NO"));
+    assert_string_equal(f->options.db, "/home/a b/x7y.db");
+    assert_string_equal(f->options.file.items[0], "7");
+    assert_string_equal(f->options.file.items[1], "$NO");
+    assert_string_equal(f->options.file.items[2], "/home/a b");
+    assert_true(load(f, "--db given", "db = $NO/x"));
+    assert_false(load(f, "", "db = $NO/x"));
+    assert_non_null(strstr(f->error.message, "$NO has no value"));
+    assert_false(load(f, "", "db = $(pwd)/x"));
+    assert_false(load(f, "", "db = `pwd`/x"));
+    assert_false(load(f, "", "db = ${JOB_1:-a}/x"));
+}
+
 static void a_long_path_in_a_config_stays_whole(void **state) {
     Fixture *f = *state;
     char config[1100];
@@ -158,6 +175,7 @@ int main(void) {
         TEST(bad_options_are_named),
         TEST(options_beat_the_config_which_beats_the_environment),
         TEST(a_config_reads_as_people_type_it),
+        TEST(a_path_in_a_config_takes_the_environment),
         TEST(a_long_path_in_a_config_stays_whole),
         TEST(settings_for_other_commands_are_passed_over),
         TEST(faults_in_a_config_have_line_and_column),
