@@ -8,7 +8,7 @@
 const char HELP_TARGETS[] =
     "A TARGET is a number of spots (47), a range of them (1-20), or a position in the notation of "
     "GLOP and SPOTS ('0*4.A|0*4.A+0*3'). Digits alone mean spots; the position 12 is written '12.' "
-    "with a closing dot.";
+    "with a closing dot. Most commands also take a heap of Nim in a sum ('0*4+*1').";
 
 const char HELP_STATUSES[] =
     "Exit status: 0 done; 1 a negative answer; 2 bad usage or input, and nothing was changed; "

@@ -48,9 +48,9 @@ assert_json() {
     assert_equal "$(jq -cr "$1" <<<"$output" | paste -sd ' ')" "$2"
 }
 
-# need_reference FILE: skips the test unless $REFERENCE has that file of published values.
+# need_reference FILE: fails unless $REFERENCE has that file of published values.
 need_reference() {
-    [ -f "$REFERENCE/$1" ] || skip "no reference file $1"
+    [ -f "$REFERENCE/$1" ] || fail "no reference file $1"
 }
 
 # ranks N COMMAND...: runs it under mpirun on this machine.

@@ -117,11 +117,10 @@ canonical() {
     assert_contains "$stderr" "there is no spot 5"
 }
 
-@test "every published record replays, to one position" {
-    need_reference records.txt
-    expect 0 sprouts replay --file "$REFERENCE/records.txt" --json
-    assert_equal "$(jq -s 'map(select(.legal and .position)) | length' <<<"$output")" \
-        "$(grep -c . "$REFERENCE/records.txt")"
+@test "records as players write them replay, each to one position" {
+    expect 0 sprouts replay --file "$ROOT/tests/data/records.txt" --json
+    assert_json 'select(.legal and .position) | .moves' "5 5 6 4 5 4"
+    assert_json .recorded_winner "first second second null null null"
 }
 
 @test "a record can say that it is Black-and-White, and such games are written so" {

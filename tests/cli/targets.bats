@@ -48,6 +48,45 @@ refused() {
     assert_contains "$stderr" "no target"
 }
 
+@test "what could be meant in two ways is refused, with how to write each" {
+    for target in '22.22 1' $'22.22\t1' '12. 1' $'12.\t0' '0*2.AB|0.AB 1' 'AB|AB 22' '1 22.22' \
+        '0.AB.}0.AB.} 2' '0*2. 0' $'1.\t0*3 x' '1a1a 0.25'; do
+        refused "$target" ", or "
+    done
+    refused 11.0 "Write 11 for so many spots, or 0.11 for the position"
+    refused 47.00 "a number with decimals"
+    refused '1. 0*3' "a numbered line"
+    refused '12. AB|AB' "a numbered line"
+    refused 3+3 "0*2+0*3"
+    refused 12+ "write 0*12 for the spots, or '12.' for the land"
+    refused '12+*1' "write 0*12 for the spots"
+    refused +11 "cannot begin a target"
+    refused '| 11 |' "cannot begin a target"
+    refused '1 .. 12' "a range takes a hyphen"
+}
+
+@test "blanks within a position are still read" {
+    expect 0 sprouts show --json '0*2.AB | 0.AB' '0*2. AB / 0. AB' '0 * 2.A B|0.A B' \
+        '0. 0. AB.} 0. AB.} ]!' '0*2.AB|0.AB + 2'
+    assert_equal "$(jq -r .position <<<"$output" | uniq)" '0.AB|0*2.AB'
+    expect 0 sprouts show --json 0.0 0.11 11.0. '12 + 22' 0+0
+    assert_json .lives "6 7 7 5 6"
+}
+
+@test "a target may hold one heap" {
+    expect 0 sprouts solve '0*3+*1' '*2 + 0*3' '12.+*0' '*3' --nimber --json
+    assert_json '[.position, .nimber]' '["0*3+*1",0] ["0*3+*2",3] ["12.",0] ["*3",3]'
+    expect 0 sprouts query '0*3+*1' --json
+    assert_json .outcome loss
+    expect 0 sprouts solve '0*2+*1' '0*2+22' '*1' '*2' --rules misere --json
+    assert_json .outcome "win win loss win"
+    refused '0*3+*1+*2' "one heap at most"
+    refused '0*3+*32' "limit of 31"
+    refused '0*3+*1.0' "only '+' may follow a heap"
+    expect 2 sprouts sample '0*3+*1'
+    assert_contains "$stderr" "takes no heap"
+}
+
 @test "files read the same however they were saved" {
     printf '%s\n' '# openings' 3 '' '4-5  # a range' '0*2.AB|0.AB' 12. >clean.txt
     expect 0 sprouts show --file clean.txt --json

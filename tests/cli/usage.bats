@@ -57,8 +57,8 @@ commands() {
     assert_contains "$stderr" "Usage: sprouts COMMAND"
     expect 2 sprouts qeury 3
     assert_contains "$stderr" "did you mean 'query'?"
-    expect 2 sprouts show 3 --time-limit 5
-    assert_contains "$stderr" "--time-limit does not apply here"
+    expect 2 sprouts show 3 --jobs 5
+    assert_contains "$stderr" "--jobs does not apply here"
     expect 2 sprouts query 3 --rules misery
     assert_contains "$stderr" "one of normal|misere|"
     expect 2 sprouts query 3 --rules misere --nimber

@@ -225,7 +225,7 @@ static void whatever_is_played_is_planar(void **state) {
 }
 
 static void assert_reach(const Position *position, unsigned spots, Rules rules, bool occurs) {
-    Reach reach = reach_position(position, spots, rules);
+    Reach reach = reach_position(position, spots, rules, &(WorkLimits){0});
     if (reach.verdict != (occurs ? REACH_YES : REACH_NO))
         fail_msg("%s, %u spots: %s", notation_write(position), spots,
                  reach.record ? reach.record : reach.reason.message);

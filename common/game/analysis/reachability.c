@@ -12,27 +12,36 @@
 #include "game/drawing/drawing_moves.h"
 #include "game/drawing/drawing_position.h"
 #include "game/movegen/moves.h"
+#include "game/position/position_list.h"
 #include "game/record/replay.h"
 
-enum { MOVER_MEMORY = 64 << 20 };
+enum {
+    MOVEGEN_MEMORY = 4 << 20,
+    /* A move's time grows with the square of its position's packed size: at this size it doubles.
+     */
+    DOUBLE_COST_SIZE = 24,
+};
 
 typedef struct {
     PositionStats stats;
-    unsigned crowds[SPOTS_MAX + 1];
-} Profile;
+    unsigned regions_by_spots[SPOTS_MAX + 1];
+} Shape;
 
 typedef struct {
     const Position *target;
-    Profile wanted;
+    Shape wanted;
     Movegen *movegen;
     void *seen; /* owns every position that has been a candidate */
-    size_t moves;
+    size_t moves, bytes;
+    const WorkLimits *limits;
+    Error *reason;
+    bool limited;
     unsigned used, spots; /* of the game being searched, and of the one asked about */
     Rules rules;
     bool matched; /* some game ends in a match of the target, but not in the target */
     char *record;
     const Position *path[DRAWING_MOVES_MAX + 1];
-} Hunt;
+} Finder;
 
 typedef struct {
     const Position *position;
@@ -40,15 +49,15 @@ typedef struct {
 } Candidate;
 
 typedef struct {
-    Hunt *hunt;
+    Finder *finder;
     size_t depth, land; /* of the parent on the path, and of the land moved in */
     size_t count, capacity;
     Candidate *items;
 } Candidates;
 
-static void profile_take(Profile *profile, const Position *position) {
-    memset(profile->crowds, 0, sizeof profile->crowds);
-    profile->stats = position_stats(position, profile->crowds);
+static void shape_of(Shape *shape, const Position *position) {
+    memset(shape->regions_by_spots, 0, sizeof shape->regions_by_spots);
+    shape->stats = position_stats(position, shape->regions_by_spots);
 }
 
 /* A connected figure drawn from n spots has regions + lives <= 2n + 2, by Euler's formula. The
@@ -67,15 +76,15 @@ static unsigned gap(unsigned a, unsigned b) {
 
 /* Whether the k fullest regions hold as many untouched spots as the target's do, for every k, as
  * they must: play only divides and uses them. Adds up the excess. */
-static bool covers_crowds(const Profile *have, const Profile *wanted, unsigned *excess) {
-    const Profile *profiles[2] = {have, wanted};
+static bool covers_spots(const Shape *have, const Shape *wanted, unsigned *excess) {
+    const Shape *shapes[2] = {have, wanted};
     unsigned size[2] = {SPOTS_MAX, SPOTS_MAX};
     unsigned used[2] = {0, 0};
     unsigned sum[2] = {0, 0};
     *excess = 0;
     while (size[1] > 0) {
         for (int i = 0; i < 2; i++) {
-            for (; size[i] > 0 && used[i] == profiles[i]->crowds[size[i]]; size[i]--)
+            for (; size[i] > 0 && used[i] == shapes[i]->regions_by_spots[size[i]]; size[i]--)
                 used[i] = 0;
             used[i]++;
             sum[i] += size[i];
@@ -89,16 +98,16 @@ static bool covers_crowds(const Profile *have, const Profile *wanted, unsigned *
 
 /* False if play cannot lead from the position to the target. The distance orders the search, and
  * is 0 just for a match. */
-static bool measure(const Hunt *hunt, const Position *position, unsigned *distance) {
-    Profile profile;
-    profile_take(&profile, position);
-    const PositionStats *have = &profile.stats;
-    const PositionStats *wanted = &hunt->wanted.stats;
+static bool measure(const Finder *finder, const Position *position, unsigned *distance) {
+    Shape shape;
+    shape_of(&shape, position);
+    const PositionStats *have = &shape.stats;
+    const PositionStats *wanted = &finder->wanted.stats;
     *distance = 0;
     if (have->lives <= wanted->lives)
-        return have->lives == wanted->lives && drawing_positions_match(position, hunt->target);
+        return have->lives == wanted->lives && drawing_positions_match(position, finder->target);
     if (have->untouched + have->ones < wanted->untouched + wanted->ones ||
-        !covers_crowds(&profile, &hunt->wanted, distance))
+        !covers_spots(&shape, &finder->wanted, distance))
         return false;
     *distance += 1 + gap(have->lands, wanted->lands) + gap(have->regions, wanted->regions) +
                  gap(have->boundaries, wanted->boundaries) + gap(have->ones, wanted->ones) +
@@ -123,98 +132,118 @@ static void free_position(void *position) {
 }
 
 /* Draws the path, after removing the spare spots, and keeps it if it really ends in the target. */
-static void draw_path(Hunt *hunt, size_t length) {
-    DrawingMove *moves = alloc_zeroed(3 * hunt->spots, sizeof *moves);
+static void draw_path(Finder *finder, size_t length) {
+    DrawingMove *moves = alloc_zeroed(3 * finder->spots, sizeof *moves);
     Drawing drawing;
-    drawing_start(&drawing, hunt->spots);
-    for (unsigned spot = hunt->used + 1; spot <= hunt->spots; spot++)
+    drawing_start(&drawing, finder->spots);
+    for (unsigned spot = finder->used + 1; spot <= finder->spots; spot++)
         game_counts_remove_spot(&drawing, spot, &moves[drawing.moves]);
     for (size_t step = 1; step <= length; step++) {
-        if (!drawing_find_move(&drawing, hunt->rules, hunt->path[step], &moves[drawing.moves]))
+        finder->limited = !work_limits_poll(finder->limits, finder->reason);
+        if (finder->limited) {
+            free(moves);
+            return;
+        }
+        if (!drawing_find_move(&drawing, finder->rules, finder->path[step], &moves[drawing.moves]))
             abort(); /* every move of a position is one of its drawing */
         drawing_play(&drawing, &moves[drawing.moves]);
     }
     Position drawn = drawing_position(&drawing);
-    hunt->matched = true;
-    if (position_compare(&drawn, hunt->target) == 0)
-        hunt->record = replay_write(hunt->spots, hunt->rules, moves, drawing.moves);
+    finder->matched = true;
+    if (position_compare(&drawn, finder->target) == 0)
+        finder->record = replay_write(finder->spots, finder->rules, moves, drawing.moves);
     position_free(&drawn);
     free(moves);
 }
 
-static bool goes_on(const Hunt *hunt) {
-    return !hunt->record && hunt->moves < REACH_MOVES_MAX;
+static bool goes_on(const Finder *finder) {
+    return !finder->record && !finder->limited && finder->moves < REACH_MOVES_MAX;
 }
 
 static bool consider(void *context, const Move *move, const Key *lands, size_t count) {
     (void)move;
     Candidates *candidates = context;
-    Hunt *hunt = candidates->hunt;
+    Finder *finder = candidates->finder;
     Position *child = alloc_zeroed(1, sizeof *child);
-    *child = position_replace(hunt->path[candidates->depth], candidates->land, lands, count);
+    *child = position_replace(finder->path[candidates->depth], candidates->land, lands, count);
     Candidate candidate = {.position = child};
-    hunt->moves++;
-    if (tfind(child, &hunt->seen, compare_positions) ||
-        !measure(hunt, child, &candidate.distance)) {
+    size_t size = 0;
+    for (size_t i = 0; i < child->count; i++)
+        size += child->lands[i].size;
+    finder->moves += 1 + size * size / (DOUBLE_COST_SIZE * DOUBLE_COST_SIZE);
+    if (tfind(child, &finder->seen, compare_positions) ||
+        !measure(finder, child, &candidate.distance)) {
         free_position(child);
     } else if (!candidate.distance) {
-        hunt->path[candidates->depth + 1] = child;
-        draw_path(hunt, candidates->depth + 1);
+        finder->path[candidates->depth + 1] = child;
+        draw_path(finder, candidates->depth + 1);
         free_position(child);
     } else {
-        if (!tsearch(child, &hunt->seen, compare_positions))
+        if (!tsearch(child, &finder->seen, compare_positions))
             abort();
         candidates->items = alloc_reserve(candidates->items, &candidates->capacity,
                                           candidates->count + 1, sizeof candidate);
         candidates->items[candidates->count++] = candidate;
+        finder->bytes += position_bytes(child);
     }
-    return goes_on(hunt);
+    finder->limited =
+        finder->limited ||
+        !work_limits_check(finder->limits, finder->bytes, "the positions searched", finder->reason);
+    return goes_on(finder);
 }
 
-static void hunt_from(Hunt *hunt, const Position *position, size_t depth) {
-    Candidates next = {.hunt = hunt, .depth = depth};
-    hunt->path[depth] = position;
-    for (; next.land < position->count && goes_on(hunt); next.land++)
-        movegen_visit(hunt->movegen, position->lands[next.land], consider, &next);
+static void search_from(Finder *finder, const Position *position, size_t depth) {
+    Candidates next = {.finder = finder, .depth = depth};
+    finder->path[depth] = position;
+    for (; next.land < position->count && goes_on(finder); next.land++)
+        movegen_visit(finder->movegen, position->lands[next.land], consider, &next);
     if (next.count)
         qsort(next.items, next.count, sizeof *next.items, compare_candidates);
-    for (size_t i = 0; i < next.count && goes_on(hunt); i++)
-        hunt_from(hunt, next.items[i].position, depth + 1);
+    for (size_t i = 0; i < next.count && goes_on(finder); i++)
+        search_from(finder, next.items[i].position, depth + 1);
     free(next.items);
 }
 
-static void search_games(Hunt *hunt, unsigned least, Reach *reach) {
-    hunt->movegen = movegen_create(hunt->rules, MOVER_MEMORY);
-    for (hunt->used = least; hunt->used <= hunt->spots && goes_on(hunt); hunt->used++) {
-        Position start = position_start(hunt->used);
-        if (position_compare(&start, hunt->target) == 0)
-            draw_path(hunt, 0);
-        hunt_from(hunt, &start, 0);
+static void search_games(Finder *finder, unsigned least, Reach *reach) {
+    finder->movegen = movegen_create(finder->rules, MOVEGEN_MEMORY);
+    for (finder->used = least; finder->used <= finder->spots && goes_on(finder); finder->used++) {
+        Position start = position_start(finder->used);
+        if (position_compare(&start, finder->target) == 0)
+            draw_path(finder, 0);
+        search_from(finder, &start, 0);
         position_free(&start);
     }
-    tdestroy(hunt->seen, free_position);
-    movegen_destroy(hunt->movegen);
+    tdestroy(finder->seen, free_position);
+    movegen_destroy(finder->movegen);
 
-    reach->record = hunt->record;
-    reach->verdict = hunt->record ? REACH_YES : REACH_UNKNOWN;
-    if (hunt->moves >= REACH_MOVES_MAX) {
+    reach->record = finder->record;
+    reach->verdict = finder->record ? REACH_YES : REACH_UNKNOWN;
+    if (finder->limited)
+        return;
+    if (finder->moves >= REACH_MOVES_MAX) {
         error_set(&reach->reason, STATUS_NEGATIVE,
-                  "the search stops after %d moves, which is enough for games of up to %d spots",
+                  "the search stops after %d moves, or fewer in large positions, which is enough "
+                  "for games of up to %d spots",
                   REACH_MOVES_MAX, REACH_SURE_SPOTS);
-    } else if (!hunt->matched) {
+    } else if (!finder->matched) {
         reach->verdict = REACH_NO;
         error_set(&reach->reason, STATUS_NEGATIVE, "a search of every line of play finds none");
-    } else if (!hunt->record) {
+    } else if (!finder->record) {
         error_set(&reach->reason, STATUS_NEGATIVE,
                   "the games found end with the lands 22 and AB|AB exchanged, which play alike");
     }
 }
 
-Reach reach_position(const Position *position, unsigned spots, Rules rules) {
+Reach reach_position(const Position *position, unsigned spots, Rules rules,
+                     const WorkLimits *limits) {
     Reach reach = {.verdict = REACH_NO};
-    Hunt hunt = {.target = position, .spots = spots, .rules = rules};
-    profile_take(&hunt.wanted, position);
-    PositionStats stats = hunt.wanted.stats;
+    Finder finder = {.target = position,
+                     .spots = spots,
+                     .rules = rules,
+                     .limits = limits,
+                     .reason = &reach.reason};
+    shape_of(&finder.wanted, position);
+    PositionStats stats = finder.wanted.stats;
     unsigned needed = spots_needed(stats);
     if (!planar_position(position, &reach.reason))
         error_set(&reach.reason, STATUS_NEGATIVE, "it cannot be drawn on a plane");
@@ -226,6 +255,6 @@ Reach reach_position(const Position *position, unsigned spots, Rules rules) {
                   "by Euler's formula, %u lives in %u regions take at least %u spots", stats.lives,
                   stats.regions, needed);
     else
-        search_games(&hunt, needed ? needed : 1, &reach);
+        search_games(&finder, needed ? needed : 1, &reach);
     return reach;
 }

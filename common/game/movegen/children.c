@@ -1,73 +1,76 @@
-/* The distinct children of a whole position, for people rather than for the search. */
-#include <stdlib.h>
+#include "game/movegen/children.h"
 
-#include "base/alloc.h"
 #include "game/movegen/moves.h"
 
-enum { MOVER_MEMORY = 16 << 20 };
+enum { MOVEGEN_MEMORY = 2 << 20 };
 
 typedef struct {
     const Position *parent;
     size_t moved; /* the land that is being played in */
-    Position *items;
-    size_t count, capacity, limit;
-} Children;
+    size_t most;
+    const WorkLimits *limits;
+    PositionList *children;
+    size_t distinct_bytes; /* of the list when it last had no repeats */
+    Error *error;
+} Lister;
 
-static int compare_positions(const void *a, const void *b) {
-    return position_compare(a, b);
+static bool make_distinct(Lister *lister) {
+    position_list_make_distinct(lister->children);
+    lister->distinct_bytes = lister->children->bytes;
+    if (lister->children->count > lister->most)
+        return error_set(lister->error, STATUS_USAGE,
+                         "the position has more than %zu distinct moves", lister->most);
+    /* Repeats may gather until the list is half as large again. */
+    return work_limits_check(lister->limits, lister->distinct_bytes / 2 * 3, "the position's moves",
+                             lister->error);
 }
 
-/* Sorts and drops repeats. False if too many are left. */
-static bool make_distinct(Children *children) {
-    if (children->count)
-        qsort(children->items, children->count, sizeof(Position), compare_positions);
-    size_t kept = 0;
-    for (size_t i = 0; i < children->count; i++) {
-        if (kept && position_compare(&children->items[kept - 1], &children->items[i]) == 0)
-            position_free(&children->items[i]);
-        else
-            children->items[kept++] = children->items[i];
-    }
-    children->count = kept;
-    return kept <= children->limit;
-}
-
-static bool add_child(Children *children, Position child) {
-    children->items =
-        alloc_reserve(children->items, &children->capacity, children->count + 1, sizeof child);
-    children->items[children->count++] = child;
-    return children->count / 2 <= children->limit || make_distinct(children);
+static bool add_child(Lister *lister, Position child) {
+    position_list_add(lister->children, child);
+    if (lister->children->bytes > lister->distinct_bytes / 2 * 3 + (1 << 18))
+        return make_distinct(lister);
+    return work_limits_poll(lister->limits, lister->error);
 }
 
 static bool add_move(void *context, const Move *move, const Key *lands, size_t count) {
     (void)move;
-    Children *children = context;
-    return add_child(children, position_replace(children->parent, children->moved, lands, count));
+    Lister *lister = context;
+    return add_child(lister, position_replace(lister->parent, lister->moved, lands, count));
 }
 
-bool position_children(const Position *position, Rules rules, size_t limit, Position **children,
-                       size_t *count) {
-    Children found = {.parent = position, .limit = limit};
-    Movegen *movegen = movegen_create(rules, MOVER_MEMORY);
+static bool list(Lister *lister, Rules rules) {
+    const Position *position = lister->parent;
+    *lister->children = (PositionList){0};
+    Movegen *movegen = movegen_create(rules, MOVEGEN_MEMORY);
     bool fits = true;
-    for (; fits && found.moved < position->count; found.moved++) {
-        Key land = position->lands[found.moved];
-        if (!found.moved || !key_equal(land, position->lands[found.moved - 1]))
-            fits = movegen_visit(movegen, land, add_move, &found);
+    for (; fits && lister->moved < position->count; lister->moved++) {
+        Key land = position->lands[lister->moved];
+        if (!lister->moved || !key_equal(land, position->lands[lister->moved - 1]))
+            fits = movegen_visit(movegen, land, add_move, lister);
     }
     movegen_destroy(movegen);
     for (unsigned lower = 0; fits && lower < position->heap; lower++) {
         Position child = position_copy(position);
         child.heap = lower;
-        fits = add_child(&found, child);
+        fits = add_child(lister, child);
     }
-    if (!fits || !make_distinct(&found)) {
-        for (size_t i = 0; i < found.count; i++)
-            position_free(&found.items[i]);
-        free(found.items);
-        return false;
-    }
+    if (fits && make_distinct(lister))
+        return true;
+    position_list_free(lister->children);
+    return false;
+}
+
+bool children_list(const Position *position, Rules rules, const WorkLimits *limits,
+                   PositionList *children, Error *error) {
+    return list(&(Lister){position, 0, CHILDREN_MAX, limits, children, 0, error}, rules);
+}
+
+bool position_children(const Position *position, Rules rules, size_t limit, Position **children,
+                       size_t *count) {
+    PositionList found;
+    Error error;
+    bool fits = list(&(Lister){position, 0, limit, &(WorkLimits){0}, &found, 0, &error}, rules);
     *children = found.items;
     *count = found.count;
-    return true;
+    return fits;
 }

@@ -56,13 +56,22 @@ size_t notation_write_land(const Land *land, char text[NOTATION_LAND_SIZE]) {
     return (size_t)(out - text);
 }
 
+/* A tree of misere play, as misere/sum_notation.h reads it. */
+static size_t write_code(Key code, char text[NOTATION_LAND_SIZE]) {
+    char *out = text + sprintf(text, "[");
+    for (size_t i = 0; i < code.size && 2 * i + 5 < NOTATION_LAND_SIZE; i++)
+        out += sprintf(out, "%02x", code.bytes[i]);
+    return (size_t)(out + sprintf(out, "]") - text);
+}
+
 char *notation_write(const Position *position) {
     Buffer text = {0};
     char part[NOTATION_LAND_SIZE];
     for (size_t i = 0; i < position->count; i++) {
         Land land;
-        size_t length =
-            key_to_land(position->lands[i], &land) ? notation_write_land(&land, part) : 0;
+        size_t length = key_to_land(position->lands[i], &land)
+                            ? notation_write_land(&land, part)
+                            : write_code(position->lands[i], part);
         buffer_add(&text, "+", i > 0);
         buffer_add(&text, part, length);
         /* Digits alone would be a number of spots. */

@@ -6,14 +6,14 @@
 
 #include "base/alloc.h"
 #include "game/drawing/drawing_position.h"
+#include "game/position/position_list.h"
 #include "game/record/record_resolve.h"
 
 typedef struct {
     Position position;
     uint64_t fingerprint;
-    size_t parent; /* the node, and the move from it, that this one's drawing came from */
-    DrawingMove move;
-    bool has_parent[REPLAY_READINGS_MAX];
+    uint16_t parent, reading; /* the node that this one's drawing came from, and by which move */
+    uint64_t parents[REPLAY_READINGS_MAX / 64]; /* a bit for each node that leads to this one */
     bool kept;
 } Node;
 
@@ -24,12 +24,11 @@ typedef struct {
 } Layer;
 
 /* Returns the node for a drawing, a new one if need be, or NULL if the layer is full. */
-static Node *layer_add(Layer *layer, const Drawing *drawing, size_t parent,
-                       const DrawingMove *move) {
+static Node *layer_add(Layer *layer, const Drawing *drawing, size_t parent, size_t reading) {
     Node node = {.position = drawing_position(drawing),
                  .fingerprint = record_resolve_fingerprint(drawing),
-                 .parent = parent,
-                 .move = *move};
+                 .parent = (uint16_t)parent,
+                 .reading = (uint16_t)reading};
     size_t i = 0;
     while (i < layer->count && (layer->nodes[i].fingerprint != node.fingerprint ||
                                 position_compare(&layer->nodes[i].position, &node.position) != 0))
@@ -52,47 +51,60 @@ static void layer_free(Layer *layer) {
     free(layer->drawings);
 }
 
-/* False if there are too many readings. If there are none, `reason` says why. */
-static bool layer_advance(const Layer *layer, const RecordMove *written, Rules rules, Layer *next,
-                          Error *reason) {
+typedef struct {
+    Rules rules;
+    const WorkLimits *limits;
+    size_t bytes; /* of the nodes so far */
+    Error *error;
+} Follower;
+
+/* If the next layer has no reading, `reason` says why. */
+static bool layer_advance(Follower *follower, const Layer *layer, const RecordMove *written,
+                          Layer *next, Error *reason) {
     for (size_t parent = 0; parent < layer->count; parent++) {
         DrawingMove moves[READINGS_MAX];
-        size_t count = record_resolve_list(&layer->drawings[parent], written, rules, moves, reason);
+        size_t count =
+            record_resolve_list(&layer->drawings[parent], written, follower->rules, moves, reason);
         for (size_t i = 0; i < count; i++) {
             Drawing drawing = layer->drawings[parent];
             drawing_play(&drawing, &moves[i]);
-            Node *node = layer_add(next, &drawing, parent, &moves[i]);
+            size_t before = next->count;
+            Node *node = layer_add(next, &drawing, parent, i);
             if (!node)
+                return error_at(
+                    follower->error, written->offset + 1,
+                    "the record has over %d readings by move %u; say more with lists, '@' and '!'",
+                    REPLAY_READINGS_MAX, drawing.moves);
+            node->parents[parent / 64] |= 1ULL << parent % 64;
+            follower->bytes += next->count > before ? position_bytes(&node->position) : 0;
+            if (!work_limits_check(follower->limits, follower->bytes, "the record's positions",
+                                   follower->error))
                 return false;
-            node->has_parent[parent] = true;
         }
     }
     return true;
 }
 
-static int compare_positions(const void *a, const void *b) {
-    return position_compare(a, b);
-}
-
-static Readings kept_positions(const Layer *layer) {
-    Readings readings = {.positions = alloc_zeroed(layer->count, sizeof(Position))};
-    for (const Node *node = layer->nodes; node < layer->nodes + layer->count; node++) {
-        if (!node->kept || bsearch(&node->position, readings.positions, readings.count,
-                                   sizeof(Position), compare_positions))
-            continue;
-        readings.positions[readings.count++] = position_copy(&node->position);
-        qsort(readings.positions, readings.count, sizeof(Position), compare_positions);
+/* Takes them out of the layer. */
+static Readings kept_positions(Layer *layer) {
+    PositionList kept = {0};
+    for (Node *node = layer->nodes; node < layer->nodes + layer->count; node++) {
+        if (node->kept) {
+            position_list_add(&kept, node->position);
+            node->position = (Position){0};
+        }
     }
-    return readings;
+    position_list_make_distinct(&kept);
+    return (Readings){kept.count, kept.items};
 }
 
 static void keep_parents(const Layer *layer, Layer *before) {
     for (const Node *node = layer->nodes; node < layer->nodes + layer->count; node++)
         for (size_t parent = 0; node->kept && parent < before->count; parent++)
-            before->nodes[parent].kept |= node->has_parent[parent];
+            before->nodes[parent].kept |= node->parents[parent / 64] >> parent % 64 & 1;
 }
 
-static void trace_back(Layer *layers, Replay *replay) {
+static void trace_back(const GameRecord *record, Rules rules, Layer *layers, Replay *replay) {
     Layer *last = &layers[replay->played];
     replay->after = alloc_zeroed(replay->played + 1, sizeof *replay->after);
     replay->moves = alloc_zeroed(replay->played + 1, sizeof *replay->moves);
@@ -101,26 +113,38 @@ static void trace_back(Layer *layers, Replay *replay) {
     last->drawings = NULL;
     for (size_t i = 0; i < last->count; i++)
         last->nodes[i].kept = true;
+    uint16_t readings[DRAWING_MOVES_MAX];
     for (size_t step = replay->played, node = 0; step > 0; step--) {
-        replay->moves[step - 1] = layers[step].nodes[node].move;
+        readings[step - 1] = layers[step].nodes[node].reading;
         node = layers[step].nodes[node].parent;
         keep_parents(&layers[step], &layers[step - 1]);
+    }
+    Drawing drawing;
+    drawing_start(&drawing, record->spots);
+    for (size_t step = 0; step < replay->played; step++) {
+        DrawingMove moves[READINGS_MAX];
+        Error none;
+        (void)record_resolve_list(&drawing, &record->moves[step], rules, moves, &none);
+        replay->moves[step] = moves[readings[step]];
+        drawing_play(&drawing, &replay->moves[step]);
     }
     for (size_t step = 0; step <= replay->played; step++)
         replay->after[step] = kept_positions(&layers[step]);
 }
 
-bool replay_record(const GameRecord *record, Rules rules, Replay *replay, Error *error) {
+bool replay_record_within(const GameRecord *record, Rules rules, const WorkLimits *limits,
+                          Replay *replay, Error *error) {
+    Follower follower = {rules, limits, 0, error};
     Layer *layers = alloc_zeroed(record->count + 1, sizeof *layers);
     Drawing start;
     drawing_start(&start, record->spots);
-    layer_add(&layers[0], &start, 0, &(DrawingMove){0});
+    layer_add(&layers[0], &start, 0, 0);
     *replay = (Replay){0};
     bool followed = true;
     for (; replay->played < record->count; replay->played++) {
         Layer *layer = &layers[replay->played];
         const RecordMove *written = &record->moves[replay->played];
-        followed = layer_advance(layer, written, rules, layer + 1, &replay->reason);
+        followed = layer_advance(&follower, layer, written, layer + 1, &replay->reason);
         replay->reason.column = written->offset + 1;
         if (!followed || !layer[1].count)
             break;
@@ -129,15 +153,15 @@ bool replay_record(const GameRecord *record, Rules rules, Replay *replay, Error 
     }
     replay->legal = replay->played == record->count;
     if (followed)
-        trace_back(layers, replay);
-    else
-        error_at(error, replay->reason.column,
-                 "the record has over %d readings by move %zu; say more with lists, '@' and '!'",
-                 REPLAY_READINGS_MAX, replay->played + 1);
+        trace_back(record, rules, layers, replay);
     for (size_t i = 0; i <= record->count; i++)
         layer_free(&layers[i]);
     free(layers);
     return followed;
+}
+
+bool replay_record(const GameRecord *record, Rules rules, Replay *replay, Error *error) {
+    return replay_record_within(record, rules, &(WorkLimits){0}, replay, error);
 }
 
 void replay_free(Replay *replay) {

@@ -2,6 +2,7 @@
 #ifndef SPROUTS_GAME_RECORD_REPLAY_H
 #define SPROUTS_GAME_RECORD_REPLAY_H
 
+#include "base/work_limits.h"
 #include "game/position/position.h"
 #include "game/record/record.h"
 
@@ -27,6 +28,11 @@ typedef struct {
 /* Plays a record as far as it is legal. Fails, with nothing to free, only if it has too many
  * readings to follow. */
 bool replay_record(const GameRecord *record, Rules rules, Replay *replay, Error *error);
+
+/* The same, but it also fails past the limits. */
+bool replay_record_within(const GameRecord *record, Rules rules, const WorkLimits *limits,
+                          Replay *replay, Error *error);
+
 void replay_free(Replay *replay);
 
 /* Whether the readings differ as positions after any move. */

@@ -1,26 +1,20 @@
 /* sprouts moves: the result of each distinct move, the winning ones first. */
 #include <stdlib.h>
 
-#include "base/alloc.h"
 #include "cli/command.h"
-#include "cli/io/oracle.h"
 #include "cli/io/output.h"
-#include "cli/launch.h"
+#include "cli/io/study_session.h"
 #include "cli/record/game_moves.h"
-#include "game/movegen/moves.h"
+#include "game/movegen/children.h"
 #include "game/position/notation.h"
-
-enum { MOVES_MAX = 1000000 };
+#include "study/move_answers.h"
 
 typedef struct {
     const Target *target;
     Rules rules;
-    Answer answer; /* the target's */
-    size_t count;
-    Position *children;
-    Answer *answers;        /* for the player who moves next */
-    const NamedMove *names; /* where the target is a record; else NULL */
+    NamedMoves moves; /* with no names unless the target is a record */
     int name_width;
+    MoveAnswers found;
 } Listing;
 
 /* The groups of the list, by the outcome of a move's result. */
@@ -29,62 +23,38 @@ static const struct {
     const char *label;
 } GROUPS[] = {{OUTCOME_LOSS, "wins"}, {OUTCOME_UNKNOWN, "unknown"}, {OUTCOME_WIN, "loses"}};
 
-static size_t count_results(const Listing *listing, Outcome outcome) {
-    size_t count = 0;
-    for (size_t i = 0; i < listing->count; i++)
-        count += listing->answers[i].outcome == outcome;
-    return count;
-}
-
-/* The target comes first: its ladder makes every move cheaper, and its proof has a winning move,
- * which is then known even if the run is stopped. */
-static void answer_all(Listing *listing, Oracle *oracle) {
-    listing->answer = oracle_answer(oracle, &listing->target->position);
-    for (size_t i = 0; i < listing->count; i++) {
-        listing->answers[i] = oracle_answer(oracle, &listing->children[i]);
-        /* The database need not keep the cheap facts that prove a loss. */
-        if (listing->answers[i].outcome == OUTCOME_UNKNOWN &&
-            listing->answer.outcome == OUTCOME_LOSS)
-            listing->answers[i].outcome = OUTCOME_WIN;
-    }
-    if (listing->answer.outcome != OUTCOME_UNKNOWN)
-        return;
-    if (count_results(listing, OUTCOME_LOSS))
-        listing->answer.outcome = OUTCOME_WIN;
-    else if (listing->count && !count_results(listing, OUTCOME_UNKNOWN))
-        listing->answer.outcome = OUTCOME_LOSS;
-}
-
 static void print_heading(const Listing *listing) {
-    output_sentence(stdout, listing->target, listing->rules, (Answer){listing->answer.outcome, -1});
-    if (listing->count)
-        (void)printf("; %zu distinct move%s\n", listing->count, listing->count == 1 ? "" : "s");
+    size_t count = listing->moves.children.count;
+    output_sentence(stdout, listing->target, listing->rules,
+                    (Answer){listing->found.answer.outcome, -1});
+    if (count)
+        (void)printf("; %zu distinct move%s\n", count, count == 1 ? "" : "s");
     else
         (void)puts("; no move is left");
 }
 
 static void print_move(const Listing *listing, size_t index, const char *label) {
-    char *text = notation_write(&listing->children[index]);
+    char *text = notation_write(&listing->moves.children.items[index]);
     (void)printf("  %-8s ", label);
-    if (listing->names)
-        (void)printf("%-*s  ", listing->name_width, listing->names[index].text);
+    if (listing->moves.names)
+        (void)printf("%-*s  ", listing->name_width, listing->moves.names[index].text);
     (void)fputs(text, stdout);
     free(text);
-    if (listing->answers[index].nimber > 0)
-        (void)printf("  (nimber %d)", listing->answers[index].nimber);
-    if (listing->names && listing->names[index].ambiguous)
+    if (listing->found.answers[index].nimber > 0)
+        (void)printf("  (nimber %d)", listing->found.answers[index].nimber);
+    if (listing->moves.names && listing->moves.names[index].ambiguous)
         (void)fputs(GAME_AMBIGUOUS_MOVE, stdout);
     (void)putchar('\n');
 }
 
 static void print_move_json(const Listing *listing, size_t index) {
-    Answer answer = listing->answers[index];
+    Answer answer = listing->found.answers[index];
     Jsonl json = jsonl_begin(stdout);
-    if (listing->names) {
-        jsonl_string(&json, "move", listing->names[index].text);
-        jsonl_bool(&json, "move_ambiguous", listing->names[index].ambiguous);
+    if (listing->moves.names) {
+        jsonl_string(&json, "move", listing->moves.names[index].text);
+        jsonl_bool(&json, "move_ambiguous", listing->moves.names[index].ambiguous);
     }
-    output_position(&json, "position", &listing->children[index]);
+    output_position(&json, "position", &listing->moves.children.items[index]);
     output_answer(&json, answer);
     if (answer.outcome == OUTCOME_UNKNOWN)
         jsonl_null(&json, "winning");
@@ -97,8 +67,8 @@ static void print_listing(const Listing *listing, bool json) {
     if (!json)
         print_heading(listing);
     for (size_t group = 0; group < sizeof GROUPS / sizeof *GROUPS; group++) {
-        for (size_t i = 0; i < listing->count; i++) {
-            if (listing->answers[i].outcome != GROUPS[group].outcome)
+        for (size_t i = 0; i < listing->moves.children.count; i++) {
+            if (listing->found.answers[i].outcome != GROUPS[group].outcome)
                 continue;
             if (json)
                 print_move_json(listing, i);
@@ -108,74 +78,71 @@ static void print_listing(const Listing *listing, bool json) {
     }
 }
 
-static Status answer_and_print(Listing *listing, const Options *options, Error *error) {
-    if (options->solve && launch_needed((unsigned)options->jobs)) {
-        Status status = STATUS_OK;
-        return launch_run((unsigned)options->jobs, NULL, &status, error) ? status : error->status;
-    }
-    Oracle *oracle = oracle_open(options, listing->rules, listing->target->input, error);
-    if (!oracle)
-        return error->status;
-    listing->answers = alloc_zeroed(listing->count, sizeof *listing->answers);
-    answer_all(listing, oracle);
-    Status status = oracle_close(oracle, error) ? STATUS_OK : error->status;
-    if (status == STATUS_OK || status == STATUS_STOPPED)
+static void answer_and_print(Listing *listing, Session *session, Error *error) {
+    const Options *options = session->options;
+    if (!session_open(session, error))
+        return;
+    if (!session->store && !options->book && !options->quiet)
+        (void)fprintf(stderr, "sprouts: there is no database at %s; --solve finds the answers\n",
+                      options->db);
+    MoveAnswers *found = &listing->found;
+    *found = (MoveAnswers){.position = &listing->target->position,
+                           .children = &listing->moves.children,
+                           .nimber = options->nimber,
+                           .budget = options->solve ? study_session_budget(options) : 0,
+                           .rounds = options->time_limit > 0 || options->budget};
+    session->progress.sample.count = found->children->count;
+    bool ok = move_answers_find(session->engine, found, error);
+    session->progress.sample.solved = found->children->count - found->open;
+    if (study_session_close(session, ok, found->open, error))
         print_listing(listing, options->json);
-    free(listing->answers);
-    return status;
+    free(found->answers);
 }
 
-static Status list_moves(Listing *listing, const Options *options, Error *error) {
-    if (!position_children(&listing->target->position, listing->rules, MOVES_MAX,
-                           &listing->children, &listing->count)) {
-        error_set(error, STATUS_USAGE, "the position has more than %d distinct moves", MOVES_MAX);
-        return error->status;
+/* `game` is NULL unless the target is the end of a record. */
+static void list_moves(const Target *target, const RecordedGame *game, Session *session,
+                       const WorkLimits *limits, Error *error) {
+    const Options *options = session->options;
+    Listing listing = {.target = target, .rules = game ? game->rules : options->rules};
+    session->rules = listing.rules;
+    session->subject = target->input;
+    if (game ? !game_moves_at_end(game, options, limits, &listing.moves, error)
+             : !children_list(&target->position, listing.rules, limits, &listing.moves.children,
+                              error)) {
+        if (error->status == STATUS_STOPPED)
+            error_prefix(error, "the moves are not yet listed: ");
+        return;
     }
-    Status status = answer_and_print(listing, options, error);
-    for (size_t i = 0; i < listing->count; i++)
-        position_free(&listing->children[i]);
-    free(listing->children);
-    return status;
-}
-
-static Status list_game_moves(const RecordedGame *game, const Options *options, Error *error) {
-    NamedMoves moves;
-    if (!game_moves_at_end(game, options, &moves, error))
-        return error->status;
-    Target target = {.input = (char *)game->text,
-                     .position = game->replay.after[game->replay.played].positions[0]};
-    Listing listing = {.target = &target,
-                       .rules = game->rules,
-                       .count = moves.count,
-                       .children = alloc_zeroed(moves.count, sizeof(Position)),
-                       .names = moves.items};
-    for (size_t i = 0; i < moves.count; i++) {
-        listing.children[i] = moves.items[i].child;
-        listing.name_width = game_widen(listing.name_width, moves.items[i].text);
-    }
-    Status status = answer_and_print(&listing, options, error);
-    free(listing.children);
-    game_moves_free(&moves);
-    return status;
+    for (size_t i = 0; game && i < listing.moves.children.count; i++)
+        listing.name_width = game_widen(listing.name_width, listing.moves.names[i].text);
+    answer_and_print(&listing, session, error);
+    game_moves_free(&listing.moves);
 }
 
 static Status run(const Options *options, Error *error) {
-    const char *text = options->arguments.count == 1 ? options->arguments.items[0] : "";
-    if (record_recognize(text, strlen(text))) {
-        RecordedGame game;
-        if (!game_read_argument(&game, text, options, error))
-            return error->status;
-        Status status = list_game_moves(&game, options, error);
-        game_free(&game);
-        return status;
-    }
-    Targets targets;
-    if (!targets_read_one(&targets, options, error))
+    if (options->source[OPTION_budget] == FROM_COMMAND_LINE && !options->solve) {
+        error_set(error, STATUS_USAGE, "--budget bounds a search, so it needs --solve");
         return error->status;
-    Listing listing = {.target = targets.items, .rules = options->rules};
-    Status status = list_moves(&listing, options, error);
-    targets_free(&targets);
-    return status;
+    }
+    if (options->solve && study_session_delegate(options, NULL, error))
+        return error->status;
+    Session session = {.options = options, .record = options->solve, .parallel = options->solve};
+    WorkLimits limits = study_session_start(&session);
+    const char *text = options->arguments.count == 1 ? options->arguments.items[0] : "";
+    RecordedGame game;
+    Targets targets;
+    if (!record_recognize(text, strlen(text))) {
+        if (targets_open_one(&targets, options, error)) {
+            list_moves(targets.items, NULL, &session, &limits, error);
+            targets_free(&targets);
+        }
+    } else if (game_read_argument(&game, text, options, &limits, error)) {
+        Target target = {.input = (char *)text,
+                         .position = game.replay.after[game.replay.played].positions[0]};
+        list_moves(&target, &game, &session, &limits, error);
+        game_free(&game);
+    }
+    return error->status;
 }
 
 const Command COMMAND_MOVES = {
@@ -184,13 +151,17 @@ const Command COMMAND_MOVES = {
     .summary = "list the result of each move, winning moves first",
     .details = "Lists the position that each distinct move leaves, with what the database knows of "
                "it: first the moves that win, then the open ones, then those that lose. With "
-               "--solve it proves them all, and stores what it learns. The target may be a game "
+               "--solve it proves them all, and stores what it learns. With --time-limit or "
+               "--budget it goes round them with growing budgets, so that a hard move does not "
+               "hide the easy ones. The target may be a game "
                "record, as for replay; the moves are then written in its notation.\n"
                "In JSON, the outcome is that of the position left, for the player who moves next; "
                "so a winning move has the outcome loss.",
-    .options = "solve nimber jobs time-limit memory weights",
+    .options = "solve book nimber jobs time-limit budget memory weights",
     .examples = {{"sprouts moves 11", "what is known of each opening move from 11 spots"},
                  {"sprouts moves '0*2.AB|0*2.AB' --solve", "every reply, proved"},
+                 {"sprouts moves 23 --solve --time-limit 15",
+                  "as many as can be proved in that time"},
                  {"sprouts moves '8+ 1(9)2' --solve", "the replies to play on paper"},
                  {"sprouts moves 5 --solve --nimber --json", "the nimber of each result"}},
     .parallel = true,

@@ -1,8 +1,10 @@
 /* sprouts show: a position's canonical form and its parts. */
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "cli/command.h"
 #include "cli/io/output.h"
+#include "cli/io/study_session.h"
 #include "game/analysis/planar.h"
 #include "game/analysis/position_stats.h"
 #include "game/analysis/reachability.h"
@@ -21,19 +23,17 @@ static void write_fields(Jsonl *json, const Position *position) {
     jsonl_count(json, "pivots", stats.pivots);
 }
 
-static void write_reach(Jsonl *json, const Position *position, const Options *options) {
-    Reach reach = reach_position(position, (unsigned)options->spots, options->rules);
+static void write_reach(Jsonl *json, const Reach *reach, const Options *options) {
     jsonl_count(json, "spots", options->spots);
-    if (reach.verdict == REACH_UNKNOWN)
+    if (reach->verdict == REACH_UNKNOWN)
         jsonl_null(json, "reachable");
     else
-        jsonl_bool(json, "reachable", reach.verdict == REACH_YES);
-    jsonl_string(json, "game", reach.record);
-    jsonl_string(json, "reachable_reason", reach.record ? NULL : reach.reason.message);
-    free(reach.record);
+        jsonl_bool(json, "reachable", reach->verdict == REACH_YES);
+    jsonl_string(json, "game", reach->record);
+    jsonl_string(json, "reachable_reason", reach->record ? NULL : reach->reason.message);
 }
 
-static void print_json(const Target *target, const Options *options) {
+static void print_json(const Target *target, const Reach *reach, const Options *options) {
     Error reason;
     bool planar = planar_position(&target->position, &reason);
     Jsonl json = jsonl_begin(stdout);
@@ -42,7 +42,7 @@ static void print_json(const Target *target, const Options *options) {
     jsonl_bool(&json, "planar", planar);
     jsonl_string(&json, "planar_reason", planar ? NULL : reason.message);
     if (options->spots)
-        write_reach(&json, &target->position, options);
+        write_reach(&json, reach, options);
     jsonl_array(&json, "lands");
     for (size_t i = 0; i < target->position.count; i++) {
         Position land = land_alone(&target->position, i);
@@ -66,17 +66,15 @@ static void print_position(const Position *position, bool with_lands) {
                  stats.pivots == 1 ? "" : "s");
 }
 
-static void print_reach(const Position *position, const Options *options) {
+static void print_reach(const Reach *reach, const Options *options) {
     static const char *const verdicts[] = {[REACH_UNKNOWN] = "unknown whether it occurs",
                                            [REACH_YES] = "occurs",
                                            [REACH_NO] = "cannot occur"};
-    Reach reach = reach_position(position, (unsigned)options->spots, options->rules);
-    (void)printf("  %s in the %u-spot game: %s\n", verdicts[reach.verdict],
-                 (unsigned)options->spots, reach.record ? reach.record : reach.reason.message);
-    free(reach.record);
+    (void)printf("  %s in the %u-spot game: %s\n", verdicts[reach->verdict],
+                 (unsigned)options->spots, reach->record ? reach->record : reach->reason.message);
 }
 
-static void print_text(const Target *target, const Options *options) {
+static void print_text(const Target *target, const Reach *reach, const Options *options) {
     output_name(stdout, target);
     (void)fputs(": ", stdout);
     print_position(&target->position, true);
@@ -91,17 +89,40 @@ static void print_text(const Target *target, const Options *options) {
     else
         (void)printf("  cannot be drawn on a plane: %s\n", reason.message);
     if (options->spots)
-        print_reach(&target->position, options);
+        print_reach(reach, options);
+}
+
+static bool show_batch(const Targets *targets, const Options *options, const WorkLimits *limits,
+                       Error *error) {
+    for (const Target *target = targets->items; target < targets->items + targets->count;
+         target++) {
+        Reach reach = {.verdict = REACH_NO, .reason.message = "no game of Sprouts has a heap"};
+        if (options->spots && !target->position.heap)
+            reach =
+                reach_position(&target->position, (unsigned)options->spots, options->rules, limits);
+        (options->json ? print_json : print_text)(target, &reach, options);
+        free(reach.record);
+        bool last = targets->before + (size_t)(target - targets->items) + 1 == targets->total;
+        if ((!last || reach.reason.status == STATUS_STOPPED) && !work_limits_poll(limits, error))
+            return false;
+    }
+    return true;
 }
 
 static Status run(const Options *options, Error *error) {
+    Session clock = {.options = options, .began = clock_now()};
     Targets targets;
-    if (!targets_read(&targets, options, error))
+    Options lands_only = *options; /* misere play would also take trees */
+    lands_only.rules = RULES_NORMAL;
+    if (!targets_open(&targets, &lands_only, error))
         return error->status;
-    for (size_t i = 0; i < targets.count && !ferror(stdout); i++)
-        (options->json ? print_json : print_text)(&targets.items[i], options);
+    WorkLimits limits = study_session_start(&clock);
+    limits.memory *= 4; /* there is no engine */
+    bool ok = true;
+    while (ok && targets.count && !ferror(stdout))
+        ok = show_batch(&targets, options, &limits, error) && targets_advance(&targets, error);
     targets_free(&targets);
-    return STATUS_OK;
+    return ok ? STATUS_OK : error->status;
 }
 
 const Command COMMAND_SHOW = {
@@ -113,7 +134,7 @@ const Command COMMAND_SHOW = {
                "drawn on a plane. Needs no database.\n"
                "With --spots it gives a game that reaches the position, or the reason that none "
                "does. The search for one is bounded, so the answer may be unknown.",
-    .options = "file spots",
+    .options = "file spots time-limit memory",
     .examples = {{"sprouts show '0.0.AB.}0.AB.}]!'", "a position as the papers write it"},
                  {"sprouts show '0.AB|AB+22' --spots 4", "a game that reaches it"},
                  {"sprouts show --file positions.txt --json", "the canonical form of each line"}},

@@ -5,17 +5,21 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/clock.h"
 #include "base/lines.h"
 #include "base/units.h"
 #include "base/words.h"
+#include "game/misere/sum_notation.h"
+#include "game/position/position_list.h"
 #include "game/position/rules.h"
 #include "game/position/target.h"
 
 enum {
     BATCH_BYTES_MAX = 64 << 20,
-    MALLOC_OVERHEAD = 32,
-    RESULT_BYTES = 128, /* about what a command keeps beside each target */
 };
+
+/* A run that is stopped still prints its targets, unless reading them takes so much longer. */
+static const double OVERTIME_SECONDS = 0.5;
 
 static bool is_full(const Targets *targets) {
     return targets->batch_bytes && targets->bytes >= targets->batch_bytes;
@@ -28,9 +32,7 @@ static void keep(Targets *targets, const char *input, Position position, unsigne
                                    sizeof *targets->items);
     targets->items[targets->count++] =
         (Target){memcpy(alloc_zeroed(size, 1), input, size), position, spots};
-    targets->bytes += sizeof(Target) + size + 2 * MALLOC_OVERHEAD + RESULT_BYTES;
-    for (size_t i = 0; i < position.count; i++)
-        targets->bytes += sizeof(Key) + position.lands[i].size + MALLOC_OVERHEAD;
+    targets->bytes += size + MALLOC_OVERHEAD + position_bytes(&position);
 }
 
 static bool waiting_failed(Error *error) {
@@ -55,10 +57,20 @@ static bool push(Targets *targets, const char *input, Position position, unsigne
            waiting_failed(error);
 }
 
+static bool parse(const Targets *targets, const char *text, Position *position, SpotRange *range,
+                  Error *error) {
+    *range = (SpotRange){0};
+    return targets->takes_trees && strchr(text, '[') ? sum_notation_parse(text, position, error)
+                                                     : target_parse(text, position, range, error);
+}
+
 bool targets_add(Targets *targets, const char *text, Error *error) {
     Position position;
     SpotRange range;
-    if (!target_parse(text, &position, &range, error))
+    if (targets->deadline > 0 && clock_now() > targets->deadline)
+        return error_set(error, STATUS_STOPPED,
+                         "stopped at the time limit, while reading the targets");
+    if (!parse(targets, text, &position, &range, error))
         return false;
     if (range.first == range.last && (!range.first || !text[strspn(text, "0123456789 \t\r\n")]))
         return push(targets, text, position, range.first, error);
@@ -107,6 +119,8 @@ static bool read_all(Targets *targets, const Options *options, LinesTaker *add, 
         return error_set(error, STATUS_USAGE,
                          "no target: give a number of spots (11), a range (1-20) or a position "
                          "('0*2.AB|0.AB')");
+    if (options->time_limit > 0)
+        targets->deadline = clock_now() + options->time_limit + OVERTIME_SECONDS;
     bool read = true;
     for (size_t i = 0; read && i < options->arguments.count; i++) {
         const char *text = options->arguments.items[i];
@@ -125,10 +139,15 @@ static bool read_all(Targets *targets, const Options *options, LinesTaker *add, 
     return read;
 }
 
-bool targets_open(Targets *targets, const Options *options, Error *error) {
+static bool open_batches(Targets *targets, const Options *options, bool trees, Error *error) {
     size_t share = options->memory / 64;
     *targets = (Targets){.batch_bytes = share && share < BATCH_BYTES_MAX ? share : BATCH_BYTES_MAX};
+    targets->takes_trees = trees;
     return read_all(targets, options, add_to_batches, error);
+}
+
+bool targets_open(Targets *targets, const Options *options, Error *error) {
+    return open_batches(targets, options, rules_misere(options->rules), error);
 }
 
 bool targets_read(Targets *targets, const Options *options, Error *error) {
@@ -145,7 +164,7 @@ static bool check_one(Targets *targets, Error *error) {
 }
 
 bool targets_open_one(Targets *targets, const Options *options, Error *error) {
-    return targets_open(targets, options, error) && check_one(targets, error);
+    return open_batches(targets, options, false, error) && check_one(targets, error);
 }
 
 bool targets_read_one(Targets *targets, const Options *options, Error *error) {
@@ -170,7 +189,7 @@ bool targets_advance(Targets *targets, Error *error) {
         Position position = {0};
         SpotRange range = {0};
         read = getdelim(&text, &capacity, '\0', targets->waiting) > 0
-                   ? target_parse(text, &position, &range, error)
+                   ? parse(targets, text, &position, &range, error)
                    : waiting_failed(error);
         if (read)
             keep(targets, text, position, range.first);

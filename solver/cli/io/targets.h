@@ -24,6 +24,8 @@ typedef struct {
     size_t from_arguments; /* how many of them did not come from a file */
     size_t bytes;          /* about the memory of this batch */
     size_t batch_bytes;    /* at which a batch is full; 0 for never */
+    double deadline;       /* for reading them, by clock_now(); 0 for none */
+    bool takes_trees;      /* of misere play (sum_notation.h); only targets_open() does */
     FILE *waiting;
 } Targets;
 

@@ -24,20 +24,23 @@ static bool choose_rules(RecordedGame *game, const Options *options, Error *erro
     return true;
 }
 
-bool game_read(RecordedGame *game, const char *text, const Options *options, Error *error) {
+bool game_read(RecordedGame *game, const char *text, const Options *options,
+               const WorkLimits *limits, Error *error) {
     *game = (RecordedGame){.text = text};
     if (record_parse(text, strlen(text), &game->record, error) &&
         choose_rules(game, options, error) &&
-        replay_record(&game->record, game->rules, &game->replay, error))
+        replay_record_within(&game->record, game->rules, limits, &game->replay, error))
         return true;
     game_free(game);
     return false;
 }
 
 bool game_read_argument(RecordedGame *game, const char *text, const Options *options,
-                        Error *error) {
-    if (game_read(game, text, options, error))
+                        const WorkLimits *limits, Error *error) {
+    if (game_read(game, text, options, limits, error))
         return true;
+    if (!error->column)
+        return false;
     char excerpt[WORDS_EXCERPT_SIZE];
     size_t column = error->column;
     error->column = 0;

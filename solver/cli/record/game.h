@@ -13,12 +13,14 @@ typedef struct {
     Replay replay;
 } RecordedGame;
 
-/* An illegal move is no failure: see `replay`. On failure `error` has a column, and there is
- * nothing to free. */
-bool game_read(RecordedGame *game, const char *text, const Options *options, Error *error);
+/* An illegal move is no failure: see `replay`. On failure `error` has the column, if any, and there
+ * is nothing to free. */
+bool game_read(RecordedGame *game, const char *text, const Options *options,
+               const WorkLimits *limits, Error *error);
 
 /* The same for an argument, which the error then names. */
-bool game_read_argument(RecordedGame *game, const char *text, const Options *options, Error *error);
+bool game_read_argument(RecordedGame *game, const char *text, const Options *options,
+                        const WorkLimits *limits, Error *error);
 
 void game_free(RecordedGame *game);
 

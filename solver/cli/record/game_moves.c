@@ -5,36 +5,46 @@
 #include "base/alloc.h"
 #include "game/drawing/drawing_moves.h"
 #include "game/drawing/drawing_position.h"
+#include "game/movegen/children.h"
+
+typedef struct {
+    Position child;
+    MoveName name;
+} Candidate;
 
 typedef struct {
     const Drawing *drawings; /* all that the record allows; the moves are those of the first */
-    size_t count;
-    NamedMoves *moves;
+    size_t drawing_count;
+    const WorkLimits *limits;
+    Candidate *candidates;
+    size_t count, capacity, bytes;
+    Error *error;
 } Namer;
 
 static bool count_move(void *count, const DrawingMove *move) {
     (void)move;
-    return ++*(size_t *)count <= GAME_MOVES_MAX;
+    return ++*(size_t *)count <= CHILDREN_MAX;
 }
 
 static bool name_move(void *context, const DrawingMove *move) {
     Namer *namer = context;
-    NamedMoves *moves = namer->moves;
     Drawing after = namer->drawings[0];
     drawing_play(&after, move);
     bool fits_all = false;
-    char *text = replay_write_move_for_all(namer->drawings, namer->count, move, &fits_all);
-    moves->items =
-        alloc_reserve(moves->items, &moves->capacity, moves->count + 1, sizeof *moves->items);
-    moves->items[moves->count++] = (NamedMove){drawing_position(&after), text, !fits_all};
-    return true;
+    char *text = replay_write_move_for_all(namer->drawings, namer->drawing_count, move, &fits_all);
+    Candidate candidate = {drawing_position(&after), {text, !fits_all}};
+    namer->candidates =
+        alloc_reserve(namer->candidates, &namer->capacity, namer->count + 1, sizeof candidate);
+    namer->candidates[namer->count++] = candidate;
+    namer->bytes += position_bytes(&candidate.child) + strlen(text) + MALLOC_OVERHEAD;
+    return work_limits_check(namer->limits, namer->bytes, "the position's moves", namer->error);
 }
 
 /* By child, and then with the plainest way to write a move to it first. */
-static int compare_moves(const void *a, const void *b) {
-    const NamedMove *first = a;
-    const NamedMove *second = b;
-    int order = position_compare(&first->child, &second->child);
+static int compare_candidates(const void *a, const void *b) {
+    const MoveName *first = &((const Candidate *)a)->name;
+    const MoveName *second = &((const Candidate *)b)->name;
+    int order = position_compare(&((const Candidate *)a)->child, &((const Candidate *)b)->child);
     if (!order)
         order = first->ambiguous - second->ambiguous;
     if (!order)
@@ -44,50 +54,54 @@ static int compare_moves(const void *a, const void *b) {
     return order ? order : strcmp(first->text, second->text);
 }
 
-static void free_move(NamedMove *move) {
-    position_free(&move->child);
-    free(move->text);
-}
-
-static void make_distinct(NamedMoves *moves) {
-    size_t kept = 0;
-    if (moves->count)
-        qsort(moves->items, moves->count, sizeof *moves->items, compare_moves);
-    for (NamedMove *move = moves->items; move != moves->items + moves->count; move++) {
-        if (kept && position_compare(&moves->items[kept - 1].child, &move->child) == 0)
-            free_move(move);
-        else
-            moves->items[kept++] = *move;
+/* Takes the candidates over, and keeps the first for each child. */
+static NamedMoves keep_distinct(Namer *namer) {
+    NamedMoves moves = {.names = alloc_zeroed(namer->count, sizeof(MoveName))};
+    if (namer->count)
+        qsort(namer->candidates, namer->count, sizeof(Candidate), compare_candidates);
+    for (size_t i = 0; i < namer->count; i++) {
+        Candidate *candidate = &namer->candidates[i];
+        size_t kept = moves.children.count;
+        if (kept && position_compare(&moves.children.items[kept - 1], &candidate->child) == 0) {
+            position_free(&candidate->child);
+            free(candidate->name.text);
+        } else {
+            moves.names[kept] = candidate->name;
+            position_list_add(&moves.children, candidate->child);
+        }
     }
-    moves->count = kept;
+    free(namer->candidates);
+    return moves;
 }
 
-bool game_moves_list(const RecordedGame *game, size_t played, NamedMoves *moves) {
+bool game_moves_list(const RecordedGame *game, size_t played, const WorkLimits *limits,
+                     NamedMoves *moves, Error *error) {
     GameRecord beginning = game->record;
     Replay replay;
-    Error error;
     beginning.count = played;
-    if (!replay_record(&beginning, game->rules, &replay, &error))
-        abort(); /* the whole record went through these same readings */
-    *moves = (NamedMoves){0};
-    Namer namer = {.drawings = replay.ending, .moves = moves};
+    if (!replay_record_within(&beginning, game->rules, limits, &replay, error))
+        return false;
+    Namer namer = {.drawings = replay.ending, .limits = limits, .error = error};
     for (size_t i = 0; i < replay.endings; i++) {
         Position position = drawing_position(&replay.ending[i]);
         if (position_compare(&position, game->replay.after[played].positions) == 0)
-            replay.ending[namer.count++] = replay.ending[i];
+            replay.ending[namer.drawing_count++] = replay.ending[i];
         position_free(&position);
     }
     size_t count = 0;
-    bool fits = drawing_visit_moves(replay.ending, game->rules, count_move, &count);
-    if (fits)
-        drawing_visit_moves(replay.ending, game->rules, name_move, &namer);
-    make_distinct(moves);
+    bool ok =
+        drawing_visit_moves(replay.ending, game->rules, count_move, &count)
+            ? drawing_visit_moves(replay.ending, game->rules, name_move, &namer)
+            : error_set(error, STATUS_USAGE, "the position has more than %d moves", CHILDREN_MAX);
     replay_free(&replay);
-    return fits;
+    *moves = keep_distinct(&namer);
+    if (!ok)
+        game_moves_free(moves);
+    return ok;
 }
 
-bool game_moves_at_end(const RecordedGame *game, const Options *options, NamedMoves *moves,
-                       Error *error) {
+bool game_moves_at_end(const RecordedGame *game, const Options *options, const WorkLimits *limits,
+                       NamedMoves *moves, Error *error) {
     const Replay *replay = &game->replay;
     if (options->nimber && rules_misere(game->rules))
         return error_set(error, STATUS_USAGE, "--nimber does not apply to a misere game");
@@ -98,13 +112,13 @@ bool game_moves_at_end(const RecordedGame *game, const Options *options, NamedMo
                          "the record is ambiguous: it can end in %zu positions, which 'sprouts "
                          "replay' lists; say which with a list, '@' or '!'",
                          replay->after[replay->played].count);
-    return game_moves_list(game, replay->played, moves) ||
-           error_set(error, STATUS_USAGE, "the position has more than %d moves", GAME_MOVES_MAX);
+    return game_moves_list(game, replay->played, limits, moves, error);
 }
 
 void game_moves_free(NamedMoves *moves) {
-    for (size_t i = 0; i < moves->count; i++)
-        free_move(&moves->items[i]);
-    free(moves->items);
+    for (size_t i = 0; moves->names && i < moves->children.count; i++)
+        free(moves->names[i].text);
+    free(moves->names);
+    position_list_free(&moves->children);
     *moves = (NamedMoves){0};
 }

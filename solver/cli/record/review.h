@@ -2,8 +2,8 @@
 #ifndef SPROUTS_CLI_RECORD_REVIEW_H
 #define SPROUTS_CLI_RECORD_REVIEW_H
 
-#include "cli/io/oracle.h"
 #include "cli/record/game.h"
+#include "engine/engine.h"
 
 /* Of the position after a move, and of that move. */
 typedef struct {
@@ -14,14 +14,23 @@ typedef struct {
     bool better_ambiguous;
 } Verdict;
 
-/* A verdict for the start and for each move played; all unknown until review_game(). */
+/* A game, with a verdict for its start and for each move played. */
 typedef struct {
-    size_t count;
-    Verdict *verdicts;
+    RecordedGame game; /* with its own text, and only the positions of its replay */
+    Verdict *verdicts; /* all unknown until review_games() */
 } Review;
 
-Review review_create(const RecordedGame *game);
-void review_game(const RecordedGame *game, Oracle *oracle, Review *review);
+/* Takes `game` over, and returns about the memory that it keeps. */
+size_t review_begin(Review *review, RecordedGame *game);
+
+/* The game with its record again, which the caller frees with record_free(). */
+RecordedGame review_game(const Review *review);
+
+/* Reviews those of the games that are played under the engine's `rules`. With `rounds` it goes
+ * round their positions with growing budgets. After an error the verdicts have what is known. */
+bool review_games(Engine *engine, Rules rules, Review *reviews, size_t count, bool rounds,
+                  const WorkLimits *limits, Error *error);
+
 void review_free(Review *review);
 
 #endif

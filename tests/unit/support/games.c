@@ -181,6 +181,6 @@ FILE *games_reference(const char *name) {
     (void)snprintf(path, sizeof path, "tests/data/reference/%s", name);
     FILE *file = fopen(path, "r");
     if (!file)
-        skip();
+        fail_msg("cannot read %s", path);
     return file;
 }
