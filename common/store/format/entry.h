@@ -39,14 +39,28 @@ static inline Rules section_rules(Section section) {
  *   | exact:1 proved:1 cost:6 | nimber, or `excluded` in 1-4 bytes, lowest first |
  *
  * `proved` lets a salvaged record show that it is no claim. Format 1 never set it. */
-enum { FACT_PAYLOAD_MAX = 5, FACT_COST_MAX = 63 };
+enum { FACT_PAYLOAD_MAX = 5, FACT_COST_MAX = 63, FACT_EXACT_BIT = 0x80, FACT_PROVED_BIT = 0x40 };
 
 /* An entry whose payload lies in `room`. */
 Entry entry_of_fact(Section section, Key key, Fact fact, uint8_t room[FACT_PAYLOAD_MAX]);
 
 /* An empty payload gives the empty fact. */
-Fact entry_fact(const Entry *entry);
-bool entry_is_marked_proved(const Entry *entry);
+static inline Fact entry_fact(const Entry *entry) {
+    Bytes payload = entry->payload;
+    if (!payload.size)
+        return (Fact){0};
+    uint32_t number = 0;
+    for (size_t i = payload.size - 1; i > 0; i--)
+        number = number << 8 | payload.bytes[i];
+    uint8_t cost = payload.bytes[0] & FACT_COST_MAX;
+    if (payload.bytes[0] & FACT_EXACT_BIT)
+        return (Fact){.exact = true, .nimber = (uint8_t)number, .cost = cost};
+    return (Fact){.excluded = number, .cost = cost};
+}
+
+static inline bool entry_is_marked_proved(const Entry *entry) {
+    return entry->payload.size && (entry->payload.bytes[0] & FACT_PROVED_BIT);
+}
 
 /* Orders by section, then by key. */
 int entry_compare(const Entry *a, const Entry *b);

@@ -46,11 +46,6 @@ uint64_t manifest_count(const Manifest *manifest, Section section) {
            (section == SECTION_CLAIMS ? manifest->settled_claims : 0);
 }
 
-Section manifest_classify(const Manifest *manifest, Rules rules, const Entry *entry) {
-    bool doubtful = rules == RULES_NORMAL && manifest->mixed_imports;
-    return doubtful && !entry_is_marked_proved(entry) ? SECTION_CLAIMS : section_of_facts(rules);
-}
-
 void manifest_renew_revision(Manifest *manifest) {
     manifest->revision++; /* if the system has no random numbers yet */
     (void)!getrandom(&manifest->revision, sizeof manifest->revision, GRND_NONBLOCK);

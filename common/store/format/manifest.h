@@ -56,7 +56,10 @@ uint64_t manifest_count(const Manifest *manifest, Section section);
 
 /* Whether a fact of `rules` that was found outside its table, as in a block, is a fact or a
  * claim. */
-Section manifest_classify(const Manifest *manifest, Rules rules, const Entry *entry);
+static inline Section manifest_classify(const Manifest *manifest, Rules rules, const Entry *entry) {
+    bool doubtful = rules == RULES_NORMAL && manifest->mixed_imports;
+    return doubtful && !entry_is_marked_proved(entry) ? SECTION_CLAIMS : section_of_facts(rules);
+}
 
 void manifest_renew_revision(Manifest *manifest);
 

@@ -402,7 +402,8 @@ static bool open_checked(Opening *opening, Error *error) {
     if ((opening->access == ACCESS_WRITE ? open_writer : open_reader)(opening, error) &&
         (!is_short || environment_check(environment, error)))
         return true;
-    return is_short && error->damaged &&
+    /* A header that asks for far more than the file has may not even fit the address space. */
+    return is_short && (error->damaged || bytes < opening->used / 2) &&
            damage_found(error, DB_DIR_DATA " is truncated, with %" PRIu64 " bytes of %zu", bytes,
                         opening->used);
 }

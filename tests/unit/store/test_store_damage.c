@@ -16,10 +16,25 @@ int fdatasync(int file) { // NOLINT(readability-inconsistent-declaration-paramet
 
 enum { FACTS = 300, PAGE = 4096, FILE_MAX = 1 << 20 };
 
-/* Several commits leave branches, a free list, and stale pages that a bad pointer could reach. */
+/* Commits some facts, and a block that takes the place of the journal's oldest. */
+static bool add_facts(uint32_t first, uint32_t end, Error *error) {
+    Store *store = store_open("db", STORE_WRITE, error);
+    if (!store)
+        return false;
+    store->journal.ring.slots = 2;
+    fixture_put(store, first, end);
+    fixture_take(store, store_put_journal, 1000, 1150);
+    bool done = store_commit(store, NULL, (Bytes){0}, error);
+    store_close(store);
+    return done;
+}
+
+/* Several commits leave branches, overflow pages, a free list, and stale pages that a bad pointer
+ * could reach. */
 static Buffer make_database(void) {
+    Error error;
     for (uint32_t first = 0; first < FACTS; first += FACTS / 3)
-        fixture_fill("db", first, first + FACTS / 3);
+        fixture_require(add_facts(first, first + FACTS / 3, &error), &error);
     /* A header whose number is lowered by two looks like the commit before last. */
     fixture_fill("db", 0, 0);
     Buffer file = {.bytes = alloc_zeroed(FILE_MAX, 1)};
@@ -87,6 +102,16 @@ static void find_readable(bool readable[FACTS]) {
     store_close(store);
 }
 
+/* What can be read of a damaged page may depend on the other pages that it points into. */
+static bool is_in_page(uint32_t number, size_t page) {
+    uint8_t bytes[PAGE];
+    FixtureKey key = fixture_key(number);
+    int descriptor = open("db/data.mdb", O_RDONLY);
+    assert_int_equal(pread(descriptor, bytes, PAGE, (off_t)(page * PAGE)), PAGE);
+    (void)close(descriptor);
+    return memmem(bytes, PAGE, key.bytes, key.size);
+}
+
 /* Small commits, as the pages that one frees are used again by a later one. */
 static void write_damaged(size_t at, bool found) {
     bool before[FACTS];
@@ -95,18 +120,14 @@ static void write_damaged(size_t at, bool found) {
     bool failed = false;
     for (uint32_t first = FACTS; first < FACTS + 12; first += 2) {
         Error error;
-        Store *store = store_open("db", STORE_WRITE, &error);
-        if (store)
-            fixture_put(store, first, first + 2);
-        failed |= noticed(store && store_commit(store, NULL, (Bytes){0}, &error), &error);
-        store_close(store);
+        failed |= noticed(add_facts(first, first + 2, &error), &error);
     }
     assert_true(found || !failed);
     if (!found)
         fixture_expect_facts("db", FACTS + 12);
     find_readable(after);
     for (uint32_t number = 0; number < FACTS; number++) {
-        if (before[number] && !after[number])
+        if (before[number] && !after[number] && !is_in_page(number, at / PAGE))
             fail_msg("byte %zu: a writer destroys fact %u", at, number);
     }
 }
