@@ -17,9 +17,8 @@
 
 enum {
     MOVEGEN_MEMORY = 4 << 20,
-    /* A move's time grows with the square of its position's packed size: at this size it doubles.
-     */
-    DOUBLE_COST_SIZE = 24,
+    /* A move's time grows with the cube of the packed size of its lands: here it has doubled. */
+    DOUBLE_COST_SIZE = 16,
 };
 
 typedef struct {
@@ -168,9 +167,10 @@ static bool consider(void *context, const Move *move, const Key *lands, size_t c
     *child = position_replace(finder->path[candidates->depth], candidates->land, lands, count);
     Candidate candidate = {.position = child};
     size_t size = 0;
-    for (size_t i = 0; i < child->count; i++)
-        size += child->lands[i].size;
-    finder->moves += 1 + size * size / (DOUBLE_COST_SIZE * DOUBLE_COST_SIZE);
+    for (size_t i = 0; i < count; i++)
+        size += lands[i].size;
+    size_t ratio = size / DOUBLE_COST_SIZE;
+    finder->moves += 1 + ratio * ratio * ratio + child->count / DOUBLE_COST_SIZE;
     if (tfind(child, &finder->seen, compare_positions) ||
         !measure(finder, child, &candidate.distance)) {
         free_position(child);
