@@ -53,6 +53,7 @@ refused() {
         '0.AB.}0.AB.} 2' '0*2. 0' $'1.\t0*3 x' '1a1a 0.25'; do
         refused "$target" ", or "
     done
+    refused 22.22,1 "a second column"
     refused 11.0 "Write 11 for so many spots, or 0.11 for the position"
     refused 47.00 "a number with decimals"
     refused '1. 0*3' "a numbered line"
@@ -95,6 +96,7 @@ refused() {
     sed 's/$/\r/' clean.txt >crlf.txt
     tr '\n' '\r' <clean.txt >cr.txt
     sed 's/.*/ \t& /' clean.txt >spaces.txt
+    sed '/#/!s/..*/"&",/' clean.txt >cells.txt
     head -c -1 clean.txt >unended.txt
     printf '\xef\xbb\xbf' | cat - crlf.txt >marked.txt
     for encoding in UTF-16LE UTF-16BE; do

@@ -9,7 +9,7 @@
 #include "base/lines.h"
 #include "cli/io/targets.h"
 #include "game/key_text.h"
-#include "game/movegen/moves.h"
+#include "game/movegen/children.h"
 #include "game/record/replay.h"
 #include "options/config.h"
 #include "store/exchange/exchange.h"
@@ -38,16 +38,15 @@ static void check_round_trip(const Position *position) {
 }
 
 static void check_children(const Position *position, Rules rules) {
-    Position *children = NULL;
-    size_t count = 0;
-    bool listed = position_children(position, rules, SIZE_MAX, &children, &count);
-    assert(listed && (count == 0) == (position->count == 0));
-    for (size_t i = 0; i < count; i++) {
-        assert(position_lives(&children[i]) < position_lives(position));
-        check_round_trip(&children[i]);
-        position_free(&children[i]);
+    PositionList children;
+    Error error;
+    bool listed = children_list(position, rules, &(WorkLimits){0}, &children, &error);
+    assert(listed && (children.count == 0) == (position->count == 0));
+    for (size_t i = 0; i < children.count; i++) {
+        assert(position_lives(&children.items[i]) < position_lives(position));
+        check_round_trip(&children.items[i]);
     }
-    free(children);
+    position_list_free(&children);
 }
 
 static void fuzz_notation(const char *text, size_t size) {
@@ -123,7 +122,7 @@ static void fuzz_targets(const char *path, size_t size) {
     Options options = {.file = {&path, 1}};
     Targets targets;
     Error error;
-    if (!targets_read(&targets, &options, &error))
+    if (!targets_open(&targets, &options, &error))
         check_refusal(&error, size);
     else
         check_round_trip(&targets.items[targets.count - 1].position);

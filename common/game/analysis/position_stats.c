@@ -24,7 +24,7 @@ static void add_region(PositionStats *stats, const Land *land, const Links *link
         stats->joins += spots - 1;
 }
 
-static void add_land(PositionStats *stats, Key key, unsigned *crowds) {
+static void add_land(PositionStats *stats, Key key, unsigned *regions_by_spots) {
     Land land;
     Links links;
     key_to_land(key, &land);
@@ -35,14 +35,14 @@ static void add_land(PositionStats *stats, Key key, unsigned *crowds) {
     stats->boundaries += land_boundaries(&land);
     for (unsigned region = 0; region < land.regions; region++) {
         add_region(stats, &land, &links, region);
-        if (crowds)
-            crowds[land.untouched[region]]++;
+        if (regions_by_spots)
+            regions_by_spots[land.untouched[region]]++;
     }
 }
 
-PositionStats position_stats(const Position *position, unsigned *crowds) {
+PositionStats position_stats(const Position *position, unsigned *regions_by_spots) {
     PositionStats stats = {0};
     for (size_t i = 0; i < position->count; i++)
-        add_land(&stats, position->lands[i], crowds);
+        add_land(&stats, position->lands[i], regions_by_spots);
     return stats;
 }

@@ -13,7 +13,8 @@ typedef struct {
     unsigned joins;  /* the most boundaries that joining those of small regions can have hidden */
 } PositionStats;
 
-/* Unless `crowds` is NULL, adds to crowds[k] the regions that have k untouched spots. */
-PositionStats position_stats(const Position *position, unsigned *crowds);
+/* Unless `regions_by_spots` is NULL, adds to regions_by_spots[k] the regions that have k untouched
+ * spots. */
+PositionStats position_stats(const Position *position, unsigned *regions_by_spots);
 
 #endif

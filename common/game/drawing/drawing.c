@@ -15,19 +15,8 @@ void drawing_start(Drawing *drawing, unsigned spots) {
     assert(spots <= SPOTS_MAX);
     memset(drawing, 0, sizeof *drawing);
     drawing->regions = 1;
-    drawing->placed = spots;
     while (drawing->spots < spots)
         new_spot(drawing, 0);
-}
-
-bool drawing_add_spot(Drawing *drawing, unsigned region, Error *error) {
-    if (region >= drawing->regions)
-        return error_set(error, STATUS_NEGATIVE, "there is no region %u", region);
-    if (drawing->placed == SPOTS_MAX)
-        return error_set(error, STATUS_NEGATIVE, "a game has at most %d spots", SPOTS_MAX);
-    drawing->placed++;
-    new_spot(drawing, region);
-    return true;
 }
 
 unsigned drawing_corner_in(const Drawing *drawing, unsigned spot, unsigned region) {

@@ -30,7 +30,6 @@ enum {
  *    corner 0 of 1          corner 1 of 3 */
 typedef struct {
     unsigned spots;   /* the highest number so far */
-    unsigned placed;  /* spots that began untouched; at most SPOTS_MAX */
     unsigned regions; /* dead ones included */
     unsigned moves;
     uint8_t ends[DRAWING_SPOT_LIMIT];      /* curve ends at each spot */
@@ -73,9 +72,6 @@ static inline unsigned drawing_twin(unsigned corner) {
 
 /* `spots` untouched spots in region 0; at most SPOTS_MAX. */
 void drawing_start(Drawing *drawing, unsigned spots);
-
-/* Puts an untouched spot with the next number in a region. Fails past SPOTS_MAX of them. */
-bool drawing_add_spot(Drawing *drawing, unsigned region, Error *error);
 
 /* A corner of the spot in the region, or 0 if it has none there. */
 unsigned drawing_corner_in(const Drawing *drawing, unsigned spot, unsigned region);

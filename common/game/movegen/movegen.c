@@ -39,12 +39,13 @@ struct Movegen {
     Skeletons cache;
     /* The visit under way. */
     MoveList move_list;
-    SimdMoveList small;
+    SimdMoveList simd_list;
     SimdRaw raw;
-    bool is_small, drawn; /* whether `small` holds the sheet, and `raw` the division */
-    Skeleton *parent;     /* NULL once the cache has forgotten it */
+    bool fits_simd, drawn; /* whether `simd_list` holds the land, and `raw` the division */
+    Skeleton *parent;      /* NULL once the cache has forgotten it */
     uint32_t *remembered;
-    uint8_t counts[INSIDE_LABEL + 1]; /* by label; the sheet's land holds labels for counts */
+    uint8_t
+        counts[INSIDE_LABEL + 1]; /* by label; the land in `move_list` holds labels for counts */
     MoveResultVisitor *visit;
     void *context;
     MoveResult result;
@@ -122,12 +123,12 @@ static void gather_any(const Movegen *movegen, uint8_t outside, uint8_t inside,
 }
 
 /* The same, with vector code. False if it cannot be done. */
-static bool gather_small(Movegen *movegen, uint8_t outside, uint8_t inside, Gathered *gathered) {
+static bool gather_simd(Movegen *movegen, uint8_t outside, uint8_t inside, Gathered *gathered) {
 #ifdef SMALL_LANDS
-    if (!movegen->is_small)
+    if (!movegen->fits_simd)
         return false;
     if (!movegen->drawn)
-        simd_draw(&movegen->small, &movegen->result.move, &movegen->raw);
+        simd_draw(&movegen->simd_list, &movegen->result.move, &movegen->raw);
     movegen->drawn = true;
     SimdLand lands[MOVE_LANDS_MAX];
     unsigned count = simd_reduce(&movegen->raw, outside, inside, lands);
@@ -156,7 +157,7 @@ static uint32_t find_remains(Movegen *movegen, unsigned variant) {
     uint8_t inside = variant & INSIDE ? INSIDE_LABEL : 0;
     Gathered gathered;
     gathered.cache = &movegen->cache;
-    if (!gather_small(movegen, outside, inside, &gathered))
+    if (!gather_simd(movegen, outside, inside, &gathered))
         gather_any(movegen, outside, inside, &gathered);
 
     size_t bytes = gathered.size * sizeof *gathered.words;
@@ -328,7 +329,7 @@ static void begin_visit(Movegen *movegen, Key key) {
             move_list->land.untouched[r] = label;
         }
     }
-    movegen->is_small = movegen->vectors && simd_list_fill(&movegen->small, move_list);
+    movegen->fits_simd = movegen->vectors && simd_list_fill(&movegen->simd_list, move_list);
     find_table(movegen, key);
 }
 

@@ -17,15 +17,15 @@ typedef struct {
     bool last; /* no other division of the untouched spots follows */
 } MoveResult;
 
-/* As MoveVisitor. The skeletons live until the cache's era changes. */
+/* As MoveVisitor. The skeletons live until the cache's generation changes. */
 typedef bool MoveResultVisitor(void *context, const MoveResult *result);
 
-/* As movegen_visit(), but `hinted` starts with the curve that last stopped a visit of this
- * skeleton, since lands that differ only in their counts are often won alike. */
+/* As movegen_visit(), but `killer_first` starts with the curve that last stopped a visit of this
+ * skeleton, since lands that differ only in their counts are often won alike (a killer move). */
 bool movegen_results(Movegen *movegen, Key land, bool killer_first, MoveResultVisitor *visit,
                      void *context);
 
-/* Makes a mover do without vector code. The results are the same. */
+/* Makes it do without vector code. The results are the same. */
 void movegen_forgo_vectors(Movegen *movegen);
 
 Skeletons *movegen_skeletons(Movegen *movegen);

@@ -26,7 +26,7 @@ typedef bool MoveVisitor(void *context, const Move *move, const Key *lands, size
 
 typedef struct Movegen Movegen;
 
-/* A mover that forgets what it remembers on reaching `memory` bytes. */
+/* A generator that forgets what it remembers on reaching `memory` bytes. */
 Movegen *movegen_create(Rules rules, size_t memory);
 void movegen_destroy(Movegen *movegen);
 

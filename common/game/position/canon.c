@@ -168,17 +168,17 @@ static unsigned offer_boundary(Walk *walk, unsigned count, unsigned boundary, un
 }
 
 /* Equal boundaries with no pivot, in one region, may be spelled in any order: keeps one. */
-static unsigned drop_twins(Walk *walk, unsigned count) {
+static unsigned drop_equal_boundaries(Walk *walk, unsigned count) {
     unsigned kept = 0;
     for (unsigned i = 0; i < count; i++) {
         Choice choice = walk->ties[i];
-        bool twin = false;
-        for (unsigned j = kept > 2 ? kept - 2 : 0; j < kept && !twin; j++) {
+        bool equal = false;
+        for (unsigned j = kept > 2 ? kept - 2 : 0; j < kept && !equal; j++) {
             Choice other = walk->ties[j];
-            twin = other.ways == choice.ways && compare(walk, choice, other) == SAME &&
-                   region_of(walk, other.corner) == region_of(walk, choice.corner);
+            equal = other.ways == choice.ways && compare(walk, choice, other) == SAME &&
+                    region_of(walk, other.corner) == region_of(walk, choice.corner);
         }
-        if (!twin)
+        if (!equal)
             walk->ties[kept++] = choice;
     }
     return kept;
@@ -199,7 +199,7 @@ static unsigned choose_boundary(Walk *walk, unsigned first, unsigned end, unsign
         boundaries++;
         count = offer_boundary(walk, count, b, ways);
     }
-    return boundaries > 1 ? drop_twins(walk, count) : count;
+    return boundaries > 1 ? drop_equal_boundaries(walk, count) : count;
 }
 
 /* Lists the choices for the next step in `ties`; none once the land is spelled. */

@@ -112,6 +112,10 @@ static bool check_columns(const char *text, Error *error) {
     for (const char *at = skip(text, BLANKS); *at; at++) {
         if (isalpha((unsigned char)*at))
             open_letters ^= 1ULL << (*at & 63);
+        if (*at == ',' || *at == ';')
+            return error_at(error, column_of(text, at),
+                            "a second column or target? Put '#' before a remark, and each target "
+                            "on its own line");
         const char *next = skip(at + 1, BLANKS);
         if (next == at + 1)
             continue;

@@ -43,8 +43,7 @@ bool replay_ambiguous(const Replay *replay);
 char *replay_write_move_for_all(const Drawing *drawings, size_t count, const DrawingMove *move,
                                 bool *fits_all);
 
-/* A game from drawing_start() as a record. The caller frees it. The notation has no way to add a
- * spot in mid-game. */
+/* A game from drawing_start() as a record. The caller frees it. */
 char *replay_write(unsigned spots, Rules rules, const DrawingMove *moves, size_t count);
 
 #endif

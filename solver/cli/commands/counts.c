@@ -5,81 +5,80 @@
 #include "cli/help.h"
 #include "cli/io/output.h"
 #include "game/analysis/game_counts.h"
-#include "game/movegen/moves.h"
+#include "game/movegen/children.h"
 #include "game/record/replay.h"
 
 typedef struct {
     unsigned spots;
-    GameCounts counting;
+    GameCounts counts;
     bool searched;            /* `distinct_openings` is a count of canonical forms */
     char *shortest, *longest; /* example games, or NULL */
     const char *winner;       /* "first" or "second" where the length decides it, else NULL */
-} Facts;
+} Report;
 
 static unsigned search_openings(const Position *start) {
-    Position *children = NULL;
-    size_t count = 0;
-    position_children(start, RULES_NORMAL, SIZE_MAX, &children, &count);
-    for (size_t i = 0; i < count; i++)
-        position_free(&children[i]);
-    free(children);
-    return (unsigned)count;
+    PositionList children;
+    Error impossible; /* a start has few */
+    (void)children_list(start, RULES_NORMAL, &(WorkLimits){0}, &children, &impossible);
+    unsigned count = (unsigned)children.count;
+    position_list_free(&children);
+    return count;
 }
 
-static void add_examples(Facts *facts, Rules rules) {
-    unsigned spots = facts->spots;
+static void add_examples(Report *report, Rules rules) {
+    unsigned spots = report->spots;
     DrawingMove *moves = alloc_zeroed(3 * spots, sizeof *moves);
-    facts->shortest = replay_write(spots, rules, moves, game_counts_shortest_game(spots, moves));
-    facts->longest = replay_write(spots, rules, moves, game_counts_longest_game(spots, moves));
+    report->shortest = replay_write(spots, rules, moves, game_counts_shortest_game(spots, moves));
+    report->longest = replay_write(spots, rules, moves, game_counts_longest_game(spots, moves));
     free(moves);
 }
 
-static Facts facts_gather(const Target *target, const Options *options, bool with_examples) {
+static Report gather_report(const Target *target, const Options *options, bool with_examples) {
     unsigned spots = target->spots;
-    Facts facts = {.spots = spots, .counting = game_counts(options->variant, spots)};
+    Report report = {.spots = spots, .counts = game_counts(options->variant, spots)};
     if (options->variant == VARIANT_STANDARD) {
         if (with_examples)
-            add_examples(&facts, options->rules);
-        facts.counting.distinct_openings = search_openings(&target->position);
-        facts.searched = true;
+            add_examples(&report, options->rules);
+        report.counts.distinct_openings = search_openings(&target->position);
+        report.searched = true;
     } else if (options->variant == VARIANT_BRUSSELS) {
-        bool first_moves_last = facts.counting.longest % 2;
-        facts.winner = first_moves_last != rules_misere(options->rules) ? "first" : "second";
+        bool first_moves_last = report.counts.longest % 2;
+        report.winner = first_moves_last != rules_misere(options->rules) ? "first" : "second";
     }
-    return facts;
+    return report;
 }
 
-static const char *openings_basis(const Facts *facts) {
-    return facts->searched ? "search" : "theorem";
+static const char *openings_basis(const Report *report) {
+    return report->searched ? "search" : "theorem";
 }
 
-static void print_json(const Facts *facts, Rules rules) {
-    const GameCounts *counting = &facts->counting;
+static void print_json(const Report *report, Rules rules) {
+    const GameCounts *counts = &report->counts;
     Jsonl json = jsonl_begin(stdout);
-    jsonl_count(&json, "spots", facts->spots);
-    jsonl_string(&json, "variant", counting->name);
+    jsonl_count(&json, "spots", report->spots);
+    jsonl_string(&json, "variant", counts->name);
     jsonl_string(&json, "rules", rules_name(rules));
-    jsonl_count(&json, "opening_moves", counting->openings);
-    jsonl_count(&json, "distinct_openings", counting->distinct_openings);
-    jsonl_count_or_null(&json, "shortest_game", counting->shortest);
-    jsonl_count_or_null(&json, "longest_game", counting->longest);
-    jsonl_string(&json, "shortest_example", facts->shortest);
-    jsonl_string(&json, "longest_example", facts->longest);
-    jsonl_string(&json, "fixed_winner", facts->winner);
-    jsonl_string(&json, "openings_reason", counting->openings_reason);
-    jsonl_string(&json, "length_reason", counting->length_reason);
+    jsonl_count(&json, "opening_moves", counts->openings);
+    jsonl_count(&json, "distinct_openings", counts->distinct_openings);
+    jsonl_count_or_null(&json, "shortest_game", counts->shortest);
+    jsonl_count_or_null(&json, "longest_game", counts->longest);
+    jsonl_string(&json, "shortest_example", report->shortest);
+    jsonl_string(&json, "longest_example", report->longest);
+    jsonl_string(&json, "fixed_winner", report->winner);
+    jsonl_string(&json, "openings_reason", counts->openings_reason);
+    jsonl_string(&json, "length_reason", counts->length_reason);
     jsonl_object(&json, "basis");
     jsonl_string(&json, "opening_moves", "theorem");
-    jsonl_string(&json, "distinct_openings", openings_basis(facts));
+    jsonl_string(&json, "distinct_openings", openings_basis(report));
     jsonl_string(&json, "shortest_game", "theorem");
     jsonl_string(&json, "longest_game", "theorem");
     jsonl_close(&json);
     jsonl_end(&json);
 }
 
-static void print_reasons(const GameCounts *counting) {
-    help_print_paragraphs(counting->openings_reason, stdout);
-    help_print_paragraphs(counting->length_reason, stdout);
+static void print_reasons(const GameCounts *counts) {
+    help_print_paragraphs(counts->openings_reason, stdout);
+    help_print_paragraphs(counts->length_reason, stdout);
 }
 
 static void print_length(const char *label, int moves, const char *example) {
@@ -91,36 +90,36 @@ static void print_length(const char *label, int moves, const char *example) {
         (void)printf("    %s\n", example);
 }
 
-static void print_one(const Facts *facts, const Target *target) {
-    const GameCounts *counting = &facts->counting;
+static void print_one(const Report *report, const Target *target) {
+    const GameCounts *counts = &report->counts;
     output_name(stdout, target);
-    (void)printf(", %s game\n", counting->name);
-    (void)printf("  %-18s%u (theorem)\n", "opening moves", counting->openings);
-    (void)printf("  %-18s%u (%s)\n", "really different", counting->distinct_openings,
-                 openings_basis(facts));
-    print_length("shortest game", counting->shortest, facts->shortest);
-    print_length("longest game", counting->longest, facts->longest);
-    if (facts->winner)
+    (void)printf(", %s game\n", counts->name);
+    (void)printf("  %-18s%u (theorem)\n", "opening moves", counts->openings);
+    (void)printf("  %-18s%u (%s)\n", "really different", counts->distinct_openings,
+                 openings_basis(report));
+    print_length("shortest game", counts->shortest, report->shortest);
+    print_length("longest game", counts->longest, report->longest);
+    if (report->winner)
         (void)printf("  %-18sthe %s player, whatever is played (theorem)\n", "winner",
-                     facts->winner);
+                     report->winner);
 }
 
-static void print_row(const Facts *facts, bool first) {
-    const GameCounts *counting = &facts->counting;
+static void print_row(const Report *report, bool first) {
+    const GameCounts *counts = &report->counts;
     if (first) {
         (void)printf("spots  opening moves  really different  shortest game  longest game%s\n",
-                     facts->winner ? "     winner" : "");
+                     report->winner ? "     winner" : "");
         (void)printf("%20s%18s%15s%14s%s\n", "(theorem)",
-                     facts->searched ? "(search)" : "(theorem)", "(theorem)", "(theorem)",
-                     facts->winner ? "  (theorem)" : "");
+                     report->searched ? "(search)" : "(theorem)", "(theorem)", "(theorem)",
+                     report->winner ? "  (theorem)" : "");
     }
-    (void)printf("%5u%15u%18u", facts->spots, counting->openings, counting->distinct_openings);
-    if (counting->longest < 0)
+    (void)printf("%5u%15u%18u", report->spots, counts->openings, counts->distinct_openings);
+    if (counts->longest < 0)
         (void)printf("%15s%14s", "endless", "endless");
     else
-        (void)printf("%15d%14d", counting->shortest, counting->longest);
-    if (facts->winner)
-        (void)printf("%11s", facts->winner);
+        (void)printf("%15d%14d", counts->shortest, counts->longest);
+    if (report->winner)
+        (void)printf("%11s", report->winner);
     (void)putchar('\n');
 }
 
@@ -147,17 +146,18 @@ static Status run(const Options *options, Error *error) {
     if (!read_spots(&targets, options, error))
         return error->status;
     for (size_t i = 0; i < targets.count && !ferror(stdout); i++) {
-        Facts facts = facts_gather(&targets.items[i], options, options->json || targets.count == 1);
+        Report report =
+            gather_report(&targets.items[i], options, options->json || targets.count == 1);
         if (options->json)
-            print_json(&facts, options->rules);
+            print_json(&report, options->rules);
         else if (targets.count == 1)
-            print_one(&facts, &targets.items[i]);
+            print_one(&report, &targets.items[i]);
         else
-            print_row(&facts, i == 0);
+            print_row(&report, i == 0);
         if (!options->json && i + 1 == targets.count)
-            print_reasons(&facts.counting);
-        free(facts.shortest);
-        free(facts.longest);
+            print_reasons(&report.counts);
+        free(report.shortest);
+        free(report.longest);
     }
     targets_free(&targets);
     return STATUS_OK;

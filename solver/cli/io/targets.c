@@ -102,6 +102,28 @@ static bool add_to_only_batch(void *context, const char *text, Error *error) {
            error_set(error, STATUS_USAGE, "this command takes no heap in a target");
 }
 
+typedef struct {
+    Targets *targets;
+    LinesTaker *add;
+} FileReader;
+
+/* A spreadsheet may put a cell in quotes and a separator after it, and a shell's quotes get copied.
+ */
+static bool add_line(void *context, const char *line, Error *error) {
+    const FileReader *reader = context;
+    size_t length = strlen(line);
+    while (length > 1 && strchr(",;", line[length - 1]))
+        length--;
+    bool quoted = length > 2 && strchr("\"'", *line) && line[length - 1] == *line;
+    length -= quoted ? 2 : 0;
+    char *text = memcpy(alloc_zeroed(length + 1, 1), line + quoted, length);
+    bool added = reader->add(reader->targets, text, error);
+    free(text);
+    if (!added && error->column)
+        error->column += quoted;
+    return added;
+}
+
 static bool name_argument(const char *text, Error *error) {
     char excerpt[WORDS_EXCERPT_SIZE];
     words_excerpt(text, strlen(text), excerpt);
@@ -128,7 +150,8 @@ static bool read_all(Targets *targets, const Options *options, LinesTaker *add, 
     }
     targets->from_arguments = targets->total;
     for (size_t i = 0; read && i < options->file.count; i++)
-        read = lines_read_items(options->file.items[i], add, targets, error);
+        read =
+            lines_read_items(options->file.items[i], add_line, &(FileReader){targets, add}, error);
     if (read && !targets->count)
         read = error_set(error, STATUS_USAGE, "no target: --file %s holds none",
                          options->file.items[0]);

@@ -103,9 +103,11 @@ void games_draw_land(const Land *land, Drawing *drawing, unsigned corners[LAND_C
                 drawing->next[corners[i]] = (uint16_t)corners[next];
                 drawing->region[corners[i]] = (uint16_t)region;
             }
-        Error error;
-        for (unsigned i = 0; i < land->untouched[region]; i++)
-            assert_true(drawing_add_spot(drawing, region, &error));
+        for (unsigned i = 0; i < land->untouched[region]; i++) {
+            unsigned corner = drawing_corner(++drawing->spots, 0);
+            drawing->next[corner] = (uint16_t)corner;
+            drawing->region[corner] = (uint16_t)region;
+        }
     }
 }
 

@@ -86,7 +86,7 @@ bool isomorphism_exists(const Land *a, const Land *b) {
     return a->regions == b->regions && match_region((Match){.a = a, .b = b}, 0);
 }
 
-uint64_t isomorphism_census(const Land *land) {
+uint64_t isomorphism_invariant(const Land *land) {
     uint64_t stats = 0;
     for (unsigned region = 0; region < land->regions; region++) {
         uint64_t sum = land->untouched[region];

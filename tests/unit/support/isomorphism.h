@@ -10,7 +10,7 @@
 bool isomorphism_exists(const Land *a, const Land *b);
 
 /* A hash of what each boundary of each region holds, which such lands share. */
-uint64_t isomorphism_census(const Land *land);
+uint64_t isomorphism_invariant(const Land *land);
 
 /* Makes such a land at random. */
 void isomorphism_shuffle(const Land *land, Land *shuffled, uint64_t *seed);

@@ -1,4 +1,4 @@
-/* The plain twins of the mover and the search. They work on numbered spots, divide boundaries in
+/* Plain versions of the generator and the search. They work on numbered spots, divide boundaries in
  * all 2^k ways, and know nothing of lands, reductions, symmetry or the sum of nimbers. */
 #ifndef SPROUTS_TESTS_SLOW_H
 #define SPROUTS_TESTS_SLOW_H

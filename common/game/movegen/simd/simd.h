@@ -35,7 +35,7 @@ typedef struct {
 /* A corner's home is SMALL_HOMES times its region, plus a number for its boundary. */
 enum { SMALL_HOMES = 16 };
 
-/* A sheet's corners, in the form that simd_draw() copies from. */
+/* The corners of a MoveList's land, in the form that simd_draw() copies from. */
 typedef struct {
     const MoveList *move_list;
     uint8_t name[2 * SMALL_LANES];
@@ -57,11 +57,12 @@ typedef struct {
  * defined. */
 bool simd_supported(void);
 
-/* False if a move could leave a land that is not small. `small` refers to `sheet` from now on. */
-bool simd_list_fill(SimdMoveList *small, const MoveList *move_list);
+/* False if a move could leave a land that is not small. `list` refers to `move_list` from now on.
+ */
+bool simd_list_fill(SimdMoveList *list, const MoveList *move_list);
 
 /* As curve_draw(). */
-void simd_draw(const SimdMoveList *small, const Move *move, SimdRaw *raw);
+void simd_draw(const SimdMoveList *list, const Move *move, SimdRaw *raw);
 
 /* As land_reduce(), with these counts of untouched spots on the two sides of the curve. Returns
  * the number of lands. */

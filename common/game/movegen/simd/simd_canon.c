@@ -125,7 +125,7 @@ LANES_INLINE uint32_t region_of(const Walk *walk, unsigned corner) {
 }
 
 /* Takes the first tie, with all that meet the same new pivots in turn. If there is no such pivot,
- * the boundary's twins go as well. */
+ * equal boundaries go as well. */
 LANES_INLINE Choice take_choice(const Walk *walk, Ties *ties) {
     unsigned start = set_first(ties->starts);
     if (set_size(ties->starts) == 1) {

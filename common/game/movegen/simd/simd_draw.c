@@ -24,19 +24,19 @@ bool simd_supported(void) {
 #endif
 }
 
-bool simd_list_fill(SimdMoveList *small, const MoveList *move_list) {
+bool simd_list_fill(SimdMoveList *list, const MoveList *move_list) {
     const Land *land = &move_list->land;
     unsigned corners = land_corners(land);
     if (corners + ADDED_CORNERS > SMALL_CORNERS_MAX || land->regions >= SMALL_REGIONS_MAX ||
         land_boundaries(land) + ADDED_BOUNDARIES > SMALL_BOUNDARIES_MAX)
         return false;
-    small->move_list = move_list;
+    list->move_list = move_list;
     for (unsigned c = 0; c < corners; c++) {
         unsigned spot = land->corner[c];
         unsigned letter = NAME_OLD + 2 * (spot - CORNER_LETTER) + (move_list->links.mate[c] < c);
         unsigned boundary = move_list->links.boundary[c];
-        small->name[c] = (uint8_t)(spot < CORNER_LETTER ? NAME_DIGIT + spot : letter);
-        small->home[c] = (uint8_t)(SMALL_HOMES * move_list->links.region[boundary] + boundary);
+        list->name[c] = (uint8_t)(spot < CORNER_LETTER ? NAME_DIGIT + spot : letter);
+        list->home[c] = (uint8_t)(SMALL_HOMES * move_list->links.region[boundary] + boundary);
     }
     return true;
 }
@@ -86,12 +86,12 @@ typedef struct {
     unsigned dying;    /* the name of its letter's other corner */
 } End;
 
-LANES_INLINE End end_at(const SimdMoveList *small, unsigned corner, unsigned letter) {
+LANES_INLINE End end_at(const SimdMoveList *list, unsigned corner, unsigned letter) {
     if (corner == MOVE_UNTOUCHED)
         return (End){.name = letter, .dying = NAME_NONE};
-    unsigned boundary = small->home[corner] % SMALL_HOMES;
-    const uint16_t *first = small->move_list->land.first_corner + boundary;
-    unsigned name = small->name[corner];
+    unsigned boundary = list->home[corner] % SMALL_HOMES;
+    const uint16_t *first = list->move_list->land.first_corner + boundary;
+    unsigned name = list->name[corner];
     return (End){first[0],
                  corner,
                  corner + 1,
@@ -125,15 +125,15 @@ LANES_INLINE Drawn drop_dead(const Pen *pen, const End *from, const End *to) {
                    pen->count - set_size(dead)};
 }
 
-LANES_INLINE Drawn draw(const SimdMoveList *small, const Move *move) {
-    const Land *land = &small->move_list->land;
+LANES_INLINE Drawn draw(const SimdMoveList *list, const Move *move) {
+    const Land *land = &list->move_list->land;
     const uint16_t *first = land->first_boundary + move->region;
-    End from = end_at(small, move->from, NAME_FROM);
-    End to = end_at(small, move->to, NAME_TO);
+    End from = end_at(list, move->from, NAME_FROM);
+    End to = end_at(list, move->to, NAME_TO);
     unsigned middle = move->new_spot ? NAME_MIDDLE : NAME_NONE;
     uint32_t beside = ((1U << first[1]) - (1U << first[0])) & ~(from.boundary | to.boundary);
     Pen pen; /* clearing its arrays would take as long as filling them */
-    pen.from = small;
+    pen.from = list;
     pen.count = 0;
     put_unchanged(&pen, 0, land->first_corner[first[0]]);
     put_unchanged(&pen, land->first_corner[first[1]], land_corners(land));
@@ -181,14 +181,14 @@ LANES_INLINE Lanes find_mates(const Drawn *drawn) {
                     LANE);
 }
 
-LANES_CODE void simd_draw(const SimdMoveList *small, const Move *move, SimdRaw *raw) {
-    Drawn drawn = draw(small, move);
+LANES_CODE void simd_draw(const SimdMoveList *list, const Move *move, SimdRaw *raw) {
+    Drawn drawn = draw(list, move);
     lanes_store(raw->mate, find_mates(&drawn));
     lanes_store(raw->digit, drawn.name - NAME_DIGIT);
     lanes_store(raw->home, drawn.home);
-    memcpy(raw->untouched, small->move_list->land.untouched, sizeof raw->untouched);
+    memcpy(raw->untouched, list->move_list->land.untouched, sizeof raw->untouched);
     raw->corners = drawn.count;
-    raw->regions = small->move_list->land.regions + 1;
+    raw->regions = list->move_list->land.regions + 1;
     raw->region = move->region;
 }
 #endif

@@ -106,7 +106,7 @@ static void different_keys_are_different_lands(void **state) {
     Land other;
     for (size_t i = 0; i < game.count; i++)
         if (game.items[i].count == 1 && key_to_land(game.items[i].lands[0], &land))
-            lands[count++] = (Counted){isomorphism_census(&land), game.items[i].lands[0]};
+            lands[count++] = (Counted){isomorphism_invariant(&land), game.items[i].lands[0]};
     qsort(lands, count, sizeof *lands, compare_stats);
     for (size_t i = 0; i < count; i++) {
         char text[NOTATION_LAND_SIZE];

@@ -63,12 +63,12 @@ static bool log_result(void *context, const MoveResult *result) {
 }
 
 static bool is_small(Key key) {
-    MoveList *sheet = calloc(1, sizeof *sheet);
+    MoveList *move_list = calloc(1, sizeof *move_list);
     SimdMoveList small;
-    assert_true(key_to_land(key, &sheet->land));
-    links_find(&sheet->land, &sheet->links);
-    bool fits = simd_list_fill(&small, sheet);
-    free(sheet);
+    assert_true(key_to_land(key, &move_list->land));
+    links_find(&move_list->land, &move_list->links);
+    bool fits = simd_list_fill(&small, move_list);
+    free(move_list);
     return fits;
 }
 

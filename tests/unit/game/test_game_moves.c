@@ -1,10 +1,11 @@
-/* The mover against the slow one on numbered spots. */
+/* The generator against the slow one on numbered spots. */
 #include <stdlib.h>
 
 #include "base/random.h"
 #include "game/analysis/position_stats.h"
 #include "game/drawing/drawing_position.h"
 #include "game/key_text.h"
+#include "game/movegen/curve.h"
 #include "game/movegen/moves.h"
 #include "support/games.h"
 #include "support/slow.h"
@@ -12,7 +13,7 @@
 
 static const Rules MOVE_RULES[] = {RULES_NORMAL, RULES_BLACK_WHITE};
 
-/* A mover that remembers all, and one that is always forgetting. */
+/* A generator that remembers all, and one that is always forgetting. */
 typedef struct {
     Rules rules;
     Movegen *large, *tiny;
@@ -22,12 +23,12 @@ static Movers movers_create(Rules rules) {
     return (Movers){rules, movegen_create(rules, 64 << 20), movegen_create(rules, 1)};
 }
 
-static void movers_destroy(Movers *movers) {
-    movegen_destroy(movers->large);
-    movegen_destroy(movers->tiny);
+static void movers_destroy(Movers *generators) {
+    movegen_destroy(generators->large);
+    movegen_destroy(generators->tiny);
 }
 
-/* One land of a drawing, and its children by the slow mover. */
+/* One land of a drawing, and its children by the slow generator. */
 typedef struct {
     const Drawing *drawing;
     int land_of[DRAWING_REGION_LIMIT];
@@ -58,7 +59,7 @@ static bool visit_land(Expected *expected, Rules rules, DrawingVisitor *visit) {
     return true;
 }
 
-/* One visit of a mover to a land. */
+/* One visit of a generator to a land. */
 typedef struct {
     char text[NOTATION_LAND_SIZE];
     Land land;
@@ -138,36 +139,36 @@ static void assert_subset(const PositionSet *part, const PositionSet *whole, Key
             fail_msg("%s: %s %s", notation_write(&alone), fault, notation_write(child));
 }
 
-static void compare_children(const Movers *movers, Key key, const PositionSet *expected) {
+static void compare_children(const Movers *generators, Key key, const PositionSet *expected) {
     Visit visit;
     uint64_t order = 0;
-    /* The large mover comes twice: the second time it surely remembers the skeleton. */
+    /* The large generator comes twice: the second time it surely remembers the skeleton. */
     for (int round = 0; round < 3; round++) {
         visit_start(&visit, key, round == 0);
-        assert_true(
-            movegen_visit(round == 1 ? movers->tiny : movers->large, key, collect_child, &visit));
-        assert_subset(&visit.children, expected, key, "the mover invents");
-        assert_subset(expected, &visit.children, key, "the mover misses");
+        assert_true(movegen_visit(round == 1 ? generators->tiny : generators->large, key,
+                                  collect_child, &visit));
+        assert_subset(&visit.children, expected, key, "the generator invents");
+        assert_subset(expected, &visit.children, key, "the generator misses");
         if (round && visit.order != order)
-            fail_msg("%s: the order of moves depends on what the mover remembers", visit.text);
+            fail_msg("%s: the order of moves depends on what the generator remembers", visit.text);
         order = visit.order;
         position_set_free(&visit.children);
     }
 }
 
-/* Where there are too many moves to list, checks the first few and that the mover stops. */
-static void sample_moves(const Movers *movers, Key key) {
+/* Where there are too many moves to list, checks the first few and that the generator stops. */
+static void sample_moves(const Movers *generators, Key key) {
     Visit visit;
     visit_start(&visit, key, true);
     visit.moves_left = 20;
-    bool finished = movegen_visit(movers->large, key, collect_child, &visit);
+    bool finished = movegen_visit(generators->large, key, collect_child, &visit);
     assert_int_equal(finished, visit.moves_left > 0);
     position_set_free(&visit.children);
 }
 
 /* Checks the lands of a drawing that are not in `seen`. With no `limit` on the moves of one, the
- * slow mover divides boundaries in all ways. Returns how many it compared in full. */
-static unsigned check_lands(const Movers *movers, const Drawing *drawing, PositionSet *seen,
+ * slow generator divides boundaries in all ways. Returns how many it compared in full. */
+static unsigned check_lands(const Movers *generators, const Drawing *drawing, PositionSet *seen,
                             size_t limit) {
     Expected expected = {.drawing = drawing};
     Position position = drawing_lands(drawing, expected.land_of);
@@ -181,14 +182,14 @@ static unsigned check_lands(const Movers *movers, const Drawing *drawing, Positi
             continue;
         expected.moves_left = limit;
         if (!limit) {
-            slow_visit_moves(drawing, movers->rules, expect_child, &expected);
-        } else if (visit_land(&expected, movers->rules, count_move)) {
-            visit_land(&expected, movers->rules, expect_child);
+            slow_visit_moves(drawing, generators->rules, expect_child, &expected);
+        } else if (visit_land(&expected, generators->rules, count_move)) {
+            visit_land(&expected, generators->rules, expect_child);
         } else {
-            sample_moves(movers, key);
+            sample_moves(generators, key);
             continue;
         }
-        compare_children(movers, key, &expected.children);
+        compare_children(generators, key, &expected.children);
         position_set_free(&expected.children);
         compared++;
     }
@@ -197,7 +198,7 @@ static unsigned check_lands(const Movers *movers, const Drawing *drawing, Positi
 }
 
 typedef struct {
-    const Movers *movers;
+    const Movers *generators;
     PositionSet *positions, *lands;
     const Drawing *drawing;
 } Explorer;
@@ -217,26 +218,26 @@ static void explore(Explorer explorer) {
     size_t known = explorer.positions->count;
     if (position_set_add(explorer.positions, drawing_position(explorer.drawing)) < known)
         return;
-    check_lands(explorer.movers, explorer.drawing, explorer.lands, 0);
-    slow_visit_moves(explorer.drawing, explorer.movers->rules, explore_child, &explorer);
+    check_lands(explorer.generators, explorer.drawing, explorer.lands, 0);
+    slow_visit_moves(explorer.drawing, explorer.generators->rules, explore_child, &explorer);
 }
 
 static void whole_small_games_have_the_same_children(void **state) {
     (void)state;
     for (size_t r = 0; r < 2; r++) {
         unsigned spots = (MOVE_RULES[r] == RULES_NORMAL ? 4U : 3U) + (games_scale(1) > 1);
-        Movers movers = movers_create(MOVE_RULES[r]);
+        Movers generators = movers_create(MOVE_RULES[r]);
         PositionSet positions = {0};
         PositionSet lands = {0};
         Drawing start;
         drawing_start(&start, spots);
-        explore((Explorer){&movers, &positions, &lands, &start});
+        explore((Explorer){&generators, &positions, &lands, &start});
         PositionSet fast = games_whole(spots, MOVE_RULES[r]);
         assert_int_equal(fast.count, positions.count);
         position_set_free(&fast);
         position_set_free(&positions);
         position_set_free(&lands);
-        movers_destroy(&movers);
+        movers_destroy(&generators);
     }
 }
 
@@ -245,7 +246,7 @@ static void check_random_games(unsigned games, unsigned least, unsigned most, un
                                size_t limit) {
     uint64_t seed = games_seed();
     for (size_t r = 0; r < 2; r++) {
-        Movers movers = movers_create(MOVE_RULES[r]);
+        Movers generators = movers_create(MOVE_RULES[r]);
         PositionSet lands = {0};
         unsigned compared = 0;
         for (unsigned game = 0; game < games_scale(games); game++) {
@@ -253,12 +254,12 @@ static void check_random_games(unsigned games, unsigned least, unsigned most, un
             drawing_start(&drawing, least + random_below(&seed, most - least + 1));
             do
                 if (!random_below(&seed, stride))
-                    compared += check_lands(&movers, &drawing, &lands, limit);
+                    compared += check_lands(&generators, &drawing, &lands, limit);
             while (games_step(&drawing, MOVE_RULES[r], &seed));
         }
         assert_true(compared >= games_scale(games));
         position_set_free(&lands);
-        movers_destroy(&movers);
+        movers_destroy(&generators);
     }
 }
 
@@ -280,7 +281,7 @@ static void games_of_200_spots_play_to_the_end(void **state) {
 static void symmetric_lands_have_the_same_children(void **state) {
     (void)state;
     uint64_t seed = games_seed();
-    Movers movers = movers_create(RULES_BLACK_WHITE);
+    Movers generators = movers_create(RULES_BLACK_WHITE);
     PositionSet lands = {0};
     for (unsigned round = 0; round < games_scale(SYMMETRIC_KINDS); round++) {
         char *text = symmetric_land(round % SYMMETRIC_KINDS, SYMMETRIC_SMALL);
@@ -289,14 +290,14 @@ static void symmetric_lands_have_the_same_children(void **state) {
         visit_start(&visit, position.lands[0], false);
         /* A move breaks some of the symmetry, and leaves the rest harder to find. */
         for (int moves = 0; moves < 2; moves++) {
-            check_lands(&movers, &visit.drawing, &lands, 3000);
-            games_step(&visit.drawing, movers.rules, &seed);
+            check_lands(&generators, &visit.drawing, &lands, 3000);
+            games_step(&visit.drawing, generators.rules, &seed);
         }
         position_free(&position);
         free(text);
     }
     position_set_free(&lands);
-    movers_destroy(&movers);
+    movers_destroy(&generators);
 }
 
 static void assert_same_tree(Valuer *valuer, const Drawing *drawing) {
@@ -361,11 +362,39 @@ static void whole_games_have_the_published_numbers_of_trees(void **state) {
     slow_forget(&valuer);
 }
 
+static void a_long_boundary_has_all_its_curves_in_batches(void **state) {
+    (void)state;
+    enum { CORNERS = 400 };
+    char text[CORNERS + 1] = "112122";
+    memset(text + strlen(text), '2', CORNERS - strlen(text));
+    Position position = games_parse(text);
+    MoveList *list = calloc(1, sizeof *list);
+    bool(*seen)[CORNERS][2] = calloc(CORNERS, sizeof *seen);
+    assert_true(key_to_land(position.lands[0], &list->land));
+    size_t count = 0;
+    curves_list(list, true);
+    do {
+        assert_in_range(list->count, 1, CURVES_MAX);
+        for (const Curve *curve = list->curves; curve < list->curves + list->count;
+             curve++, count++) {
+            assert_false(seen[curve->from][curve->to][curve->new_spot]);
+            seen[curve->from][curve->to][curve->new_spot] = true;
+        }
+    } while (curves_list_more(list, true));
+    /* Each pair of spots and the three loops, with the new spot and without. */
+    assert_int_equal(count, 2 * (CORNERS * (CORNERS - 1) / 2 + 3));
+    free(seen);
+    free(list->curves);
+    free(list);
+    position_free(&position);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(whole_games_have_the_known_sizes),
         cmocka_unit_test(whole_games_have_the_published_numbers_of_trees),
         cmocka_unit_test(reductions_keep_the_game_tree),
+        cmocka_unit_test(a_long_boundary_has_all_its_curves_in_batches),
         cmocka_unit_test(whole_small_games_have_the_same_children),
         cmocka_unit_test(random_games_have_the_same_children_as_all_divisions),
         cmocka_unit_test(middling_games_have_the_same_children),
