@@ -14,7 +14,7 @@ static bool cannot_write(const char *name, int code, Error *error) {
                      strerror(code));
 }
 
-static bool is_direct(const char *name) {
+bool outfile_is_direct(const char *name) {
     struct stat status;
     return strcmp(name, "-") == 0 ||
            (stat(name, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
@@ -27,7 +27,7 @@ static bool is_database_file(const char *path) {
 }
 
 bool outfile_probe(const char *name, Error *error) {
-    if (is_direct(name))
+    if (outfile_is_direct(name))
         return true;
     Outfile file;
     if (!outfile_open(&file, name, error))
@@ -37,7 +37,7 @@ bool outfile_probe(const char *name, Error *error) {
 }
 
 static bool open_raw(Outfile *file, const char *name, Error *error) {
-    if (is_direct(name)) {
+    if (outfile_is_direct(name)) {
         file->raw = strcmp(name, "-") == 0 ? stdout : fopen(name, "we");
         return file->raw || cannot_write(name, errno, error);
     }

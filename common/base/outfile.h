@@ -17,6 +17,9 @@ typedef struct {
     char draft[PATH_MAX]; /* empty if it is written directly */
 } Outfile;
 
+/* Whether `name` is written directly. */
+bool outfile_is_direct(const char *name);
+
 /* Whether `name` could be written, to be asked before long work. Leaves nothing behind. */
 bool outfile_probe(const char *name, Error *error);
 

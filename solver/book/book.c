@@ -8,25 +8,26 @@
 #include "base/dictionary.h"
 #include "base/lines.h"
 #include "book/book_file.h"
-#include "game/misere/misere.h"
+#include "game/key_children.h"
 #include "game/position/notation.h"
 
-enum { MOVES_MEMORY = 4 << 20, PATH_SIZE = 2 * PATH_MAX };
+/* A land with more children than that is in no proof of the book, and would keep a query waiting.
+ */
+enum { CHILDREN_MAX = 100000, PATH_SIZE = 2 * PATH_MAX };
 
 struct Book {
     Rules rules;
     char folder[PATH_MAX];
     BookEntry *entries;
     size_t count, capacity;
-    size_t loaded;    /* of the entries' files */
-    Dictionary lands; /* to their nimbers */
-    Movegen *movegen; /* for book_fact_by_moves(), when it is first called */
-    Misere *misere;
+    size_t loaded;         /* of the entries' files */
+    Dictionary lands;      /* to their nimbers, plus NIMBER_LIMIT times the index of their file */
+    KeyChildren *children; /* for book_fact_by_moves(), when it is first called */
 };
 
 /* Looks from the folder of a program or library to where the book is installed, or is built. */
 static bool find_beside(const char *program, char folder[PATH_MAX]) {
-    static const char *const places[] = {"../share/sprouts/book", "../configs/book",
+    static const char *const places[] = {"book", "../share/sprouts/book", "../configs/book",
                                          "../../configs/book"};
     char real[PATH_MAX];
     if (!realpath(program, real))
@@ -41,12 +42,13 @@ static bool find_beside(const char *program, char folder[PATH_MAX]) {
     return false;
 }
 
-static bool find_folder(const char *given, char folder[PATH_MAX], Error *error) {
+static bool find_folder(const char *given, const char *program, char folder[PATH_MAX],
+                        Error *error) {
     given = given ? given : getenv("SPROUTS_BOOK");
     if (given && *given)
         return realpath(given, folder) ||
                error_set(error, STATUS_USAGE, "there is no book at %s", given);
-    return find_beside("/proc/self/exe", folder) ||
+    return find_beside(program, folder) ||
            error_set(
                error, STATUS_FAILURE,
                "the book is not installed with this program; name its folder in SPROUTS_BOOK");
@@ -79,10 +81,10 @@ static bool take_row(void *context, const char *text, Error *error) {
     return true;
 }
 
-Book *book_open(const char *folder, Rules rules, Error *error) {
+static Book *open_book(const char *folder, const char *program, Rules rules, Error *error) {
     Book *book = alloc_zeroed(1, sizeof *book);
     book->rules = rules;
-    if (find_folder(folder, book->folder, error)) {
+    if (find_folder(folder, program, book->folder, error)) {
         char path[PATH_SIZE];
         (void)snprintf(path, sizeof path, "%s/%s.tsv", book->folder, rules_name(rules));
         if (access(path, F_OK) != 0 || lines_read_items(path, take_row, book, error))
@@ -90,6 +92,14 @@ Book *book_open(const char *folder, Rules rules, Error *error) {
     }
     book_close(book);
     return NULL;
+}
+
+Book *book_open(const char *folder, Rules rules, Error *error) {
+    return open_book(folder, "/proc/self/exe", rules, error);
+}
+
+Book *book_open_beside(const char *program, Rules rules, Error *error) {
+    return open_book(NULL, program, rules, error);
 }
 
 void book_close(Book *book) {
@@ -101,9 +111,7 @@ void book_close(Book *book) {
     }
     free(book->entries);
     dictionary_free(&book->lands);
-    if (book->movegen)
-        movegen_destroy(book->movegen);
-    misere_destroy(book->misere);
+    key_children_destroy(book->children);
     free(book);
 }
 
@@ -133,8 +141,9 @@ static bool take_land(void *context, Key key, Fact fact, Error *error) {
     Book *book = context;
     const Definition *known = dictionary_find(&book->lands, key.bytes, key.size);
     if (!known)
-        dictionary_add(&book->lands, key.bytes, key.size, fact.nimber);
-    return !known || known->value == fact.nimber ||
+        dictionary_add(&book->lands, key.bytes, key.size,
+                       fact.nimber + NIMBER_LIMIT * (uint32_t)book->loaded);
+    return !known || known->value % NIMBER_LIMIT == fact.nimber ||
            error_set(error, STATUS_FAILURE, "it contradicts an earlier file");
 }
 
@@ -152,15 +161,21 @@ bool book_load(Book *book, Error *error) {
     return book_load_first(book, book->count, error);
 }
 
+Fact book_fact_in(const Book *book, size_t files, Key key) {
+    const Definition *known = dictionary_find(&book->lands, key.bytes, key.size);
+    if (!known || known->value / NIMBER_LIMIT >= files)
+        return (Fact){0};
+    return (Fact){.exact = true, .nimber = known->value % NIMBER_LIMIT};
+}
+
 Fact book_fact(void *book, Key key) {
-    const Definition *known = dictionary_find(&((Book *)book)->lands, key.bytes, key.size);
-    return known ? (Fact){.exact = true, .nimber = (uint8_t)known->value} : (Fact){0};
+    return book_fact_in(book, SIZE_MAX, key);
 }
 
 bool book_each(const Book *book, FactVisitor *visit, void *context, Error *error) {
     for (size_t place = 1; place < book->lands.used;) {
         const Definition *land = dictionary_at(&book->lands, (uint32_t)place);
-        Fact fact = {.exact = true, .nimber = (uint8_t)land->value};
+        Fact fact = {.exact = true, .nimber = land->value % NIMBER_LIMIT};
         if (!visit(context, (Key){(const uint8_t *)land->string, land->size}, fact, error))
             return false;
         place += (sizeof *land + land->size + 3) / sizeof(uint32_t);
@@ -168,6 +183,31 @@ bool book_each(const Book *book, FactVisitor *visit, void *context, Error *error
     return true;
 }
 
+typedef struct {
+    Book *book;
+    Fact fact;
+    size_t children;
+} Moves;
+
+static bool exclude_child(void *context, const KeyChild *child) {
+    Moves *moves = context;
+    unsigned nimber = child->heap;
+    for (size_t i = 0; i < child->count; i++) {
+        Fact fact = book_fact(moves->book, child->keys[i]);
+        if (!fact.exact)
+            return ++moves->children < CHILDREN_MAX;
+        nimber ^= fact.nimber;
+    }
+    moves->fact.excluded |= nimber < NIMBER_LIMIT ? 1U << nimber : 0;
+    return ++moves->children < CHILDREN_MAX;
+}
+
 Fact book_fact_by_moves(void *book, Key key) {
-    return book_fact(book, key);
+    Moves moves = {.book = book, .fact = book_fact(book, key)};
+    if (moves.fact.exact || !moves.book->lands.count || misere_is(key, SUMMANDS_TOO_LONG))
+        return moves.fact;
+    if (!moves.book->children)
+        moves.book->children = key_children_create(moves.book->rules, MISERE_MEMORY);
+    (void)key_children_visit(moves.book->children, key, exclude_child, &moves);
+    return moves.fact;
 }

@@ -11,6 +11,10 @@ typedef struct Book Book;
  * book that was installed or built with this program. Returns NULL on failure; a rule set with no
  * results has an empty book. */
 Book *book_open(const char *folder, Rules rules, Error *error);
+
+/* The same for a library, whose book is found from its own path. */
+Book *book_open_beside(const char *program, Rules rules, Error *error);
+
 void book_close(Book *book); /* accepts NULL */
 
 /* What the list of results says of a position: enough to answer a published start, or to tell the
@@ -36,8 +40,12 @@ const BookEntry *book_entries(const Book *book, size_t *count);
 /* A FactLookup on a Book: the nimbers that it holds. Threads may call it at the same time. */
 Fact book_fact(void *book, Key key);
 
-/* The same, and also what one move to such lands shows, which answers the winning positions of the
- * proofs. It costs an expansion, so it is for queries and not for a search; one thread at a time.
+/* The same from the first files alone. */
+Fact book_fact_in(const Book *book, size_t files, Key key);
+
+/* As book_fact(), and also what one move to such lands shows, which answers the winning positions
+ * of the proofs. It costs an expansion, so it is for queries and not for a search; one thread at a
+ * time.
  */
 Fact book_fact_by_moves(void *book, Key key);
 

@@ -5,8 +5,9 @@
 
 #include "base/outfile.h"
 #include "base/zstd_stream.h"
+#include "game/pendant/lemmas.h"
 
-enum { HEADER_SIZE = 128, LONG_NUMBER = 0x80, SIMPLIFICATION = 0 };
+enum { HEADER_SIZE = 128, LONG_NUMBER = 0x80 };
 
 /* All of the first line but the version of the simplification. */
 static const char *header_start(Rules rules, char text[HEADER_SIZE]) {
@@ -39,7 +40,7 @@ bool book_file_write(const char *path, Rules rules, BookLand *lands, size_t coun
     if (count)
         qsort(lands, count, sizeof *lands, compare_lands);
     char header[HEADER_SIZE];
-    (void)fprintf(file.stream, "%s%d\n", header_start(rules, header), SIMPLIFICATION);
+    (void)fprintf(file.stream, "%s%d\n", header_start(rules, header), PENDANT_VERSION);
     for (size_t i = 0; i < count; i++) {
         Key key = lands[i].key;
         size_t shared = 0;
@@ -54,12 +55,14 @@ bool book_file_write(const char *path, Rules rules, BookLand *lands, size_t coun
     return outfile_commit(&file, error);
 }
 
-static bool read_lands(FILE *in, Rules rules, FactVisitor *visit, void *context, Error *error) {
+static bool read_lands(FILE *in, Rules rules, Answerer *answerer, FactVisitor *visit, void *context,
+                       Error *error) {
     char wanted[HEADER_SIZE];
     char header[HEADER_SIZE];
     size_t length = strlen(header_start(rules, wanted));
     if (!fgets(header, sizeof header, in) || strncmp(header, wanted, length) != 0)
         return error_set(error, STATUS_FAILURE, "it does not start with \"%s\"", wanted);
+    bool current = strtol(header + length, NULL, 10) == PENDANT_VERSION;
     uint8_t bytes[KEY_SIZE_MAX];
     size_t size = 0;
     for (size_t shared; (shared = get_number(in)) != SIZE_MAX;) {
@@ -70,7 +73,10 @@ static bool read_lands(FILE *in, Rules rules, FactVisitor *visit, void *context,
             return error_set(error, STATUS_FAILURE, "it is damaged");
         size = shared + more;
         Fact fact = {.exact = true, .nimber = (uint8_t)nimber};
-        if (!visit(context, (Key){bytes, size}, fact, error))
+        Key key = {bytes, size};
+        if (!current)
+            answerer_rekey(answerer, &key, &fact);
+        if (!visit(context, key, fact, error))
             return false;
     }
     return true;
@@ -78,11 +84,13 @@ static bool read_lands(FILE *in, Rules rules, FactVisitor *visit, void *context,
 
 bool book_file_read(const char *path, Rules rules, FactVisitor *visit, void *context,
                     Error *error) {
+    Answerer *answerer = answerer_create(rules);
     FILE *in = zstd_stream_open(path);
-    bool read = in && read_lands(in, rules, visit, context, error);
+    bool read = in && read_lands(in, rules, answerer, visit, context, error);
     if (!in || ferror(in))
         read = error_set(error, STATUS_FAILURE, "%s", zstd_stream_strerror(errno));
     if (in)
         (void)fclose(in);
+    answerer_destroy(answerer);
     return read || error_prefix(error, "cannot read the book's file %s: ", path);
 }

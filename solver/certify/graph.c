@@ -1,150 +1,150 @@
 #include "certify/graph.h"
 
 #include <stdlib.h>
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include "base/alloc.h"
-#include "base/arena.h"
+#include "game/misere/summands.h"
 
-enum { BLOCK_BYTES = 4 << 20 };
+/* A loss is a line as a win is, but it also takes room in the book, and all its moves to check. */
+enum { LOSS_WEIGHT = 2, WIN_WEIGHT = 1, SLOTS_FIRST = 1024, GOALS_AHEAD = 1 << 14 };
 
-struct GraphSlot {
-    uint64_t hash;
-    ProofNode *node;
-};
-
-struct GraphBlock {
-    Arena arena;
-    struct GraphBlock *older;
-};
-
-/* Zeroed memory that lasts as long as the graph. */
-static void *take(Graph *graph, size_t size) {
-    void *bytes = graph->block ? arena_take(&graph->block->arena, size) : NULL;
-    if (bytes)
-        return bytes;
-    struct GraphBlock *block = alloc_zeroed(1, sizeof *block);
-    *block = (struct GraphBlock){arena_create(BLOCK_BYTES + size), graph->block};
-    graph->block = block;
-    return arena_take(&block->arena, size);
+void numbers_add(Numbers *numbers, uint32_t number) {
+    if (numbers->count == numbers->capacity)
+        numbers->at =
+            alloc_reserve(numbers->at, &numbers->capacity, numbers->count + 1, sizeof number);
+    numbers->at[numbers->count++] = number;
 }
 
-static void *copy(Graph *graph, const void *bytes, size_t size) {
-    return size ? memcpy(take(graph, size), bytes, size) : NULL;
+Graph graph_create(void) {
+    Graph graph = {.slots = alloc_zeroed(SLOTS_FIRST, sizeof(uint64_t)), .mask = SLOTS_FIRST - 1};
+    numbers_add(&graph.goals, 0);
+    numbers_add(&graph.expansions, 0);
+    return graph;
 }
 
 void graph_free(Graph *graph) {
-    while (graph->block) {
-        struct GraphBlock *block = graph->block;
-        graph->block = block->older;
-        arena_destroy(&block->arena);
-        free(block);
-    }
-    free(graph->nodes);
+    free(graph->goals.at);
+    free(graph->expansions.at);
     free(graph->slots);
 }
 
-uint64_t graph_hash(Key key) {
-    return XXH3_64bits(key.bytes, key.size);
+static bool is_crowded(const Graph *graph, size_t count) {
+    return count > graph->mask - graph->mask / 8;
 }
 
-ProofNode *graph_find(const Graph *graph, Key key, uint64_t hash) {
-    for (size_t at = hash; graph->count; at++) {
-        const struct GraphSlot *slot = &graph->slots[at & (graph->slot_count - 1)];
-        if (!slot->node || (slot->hash == hash && key_equal(slot->node->key, key)))
-            return slot->node;
+size_t graph_bytes(const Graph *graph) {
+    size_t slots = is_crowded(graph, graph->count + GOALS_AHEAD) ? 3 * graph->mask : graph->mask;
+    return (graph->goals.count + graph->expansions.count) * sizeof(uint32_t) +
+           slots * sizeof *graph->slots;
+}
+
+uint32_t graph_hash(Key key) {
+    return (uint32_t)XXH3_64bits(key.bytes, key.size);
+}
+
+GoalId graph_find(const Graph *graph, Key key, uint32_t hash, size_t *cursor) {
+    for (uint64_t slot; (slot = graph->slots[(hash + (*cursor)++) & graph->mask]);) {
+        if (slot >> 32 == hash &&
+            key_equal(statement_key(&graph_goal(graph, (GoalId)slot)->says), key))
+            return (GoalId)slot;
     }
-    return NULL;
+    return 0;
 }
 
-static void place(Graph *graph, struct GraphSlot slot) {
-    size_t at = slot.hash;
-    while (graph->slots[at & (graph->slot_count - 1)].node)
+static void put(Graph *graph, uint64_t slot) {
+    size_t at = slot >> 32;
+    while (graph->slots[at & graph->mask])
         at++;
-    graph->slots[at & (graph->slot_count - 1)] = slot;
+    graph->slots[at & graph->mask] = slot;
 }
 
 static void grow(Graph *graph) {
-    struct GraphSlot *old = graph->slots;
-    size_t count = graph->slot_count;
-    graph->slot_count = count ? 2 * count : 1024;
-    graph->slots = alloc_zeroed(graph->slot_count, sizeof *graph->slots);
+    uint64_t *old = graph->slots;
+    size_t count = graph->mask + 1;
+    graph->slots = alloc_zeroed(2 * count, sizeof *old);
+    graph->mask = 2 * count - 1;
     for (size_t at = 0; at < count; at++) {
-        if (old[at].node)
-            place(graph, old[at]);
+        if (old[at])
+            put(graph, old[at]);
     }
     free(old);
 }
 
-ProofNode *graph_add(Graph *graph, Key key, uint64_t hash) {
-    if (2 * graph->count >= graph->slot_count)
+void graph_adopt(Graph *graph, GoalId id) {
+    Goal *goal = graph_goal(graph, id);
+    Key key = statement_key(&goal->says);
+    unsigned lives = 0;
+    Key rest = key;
+    for (Summand summand; summands_take(&rest, &summand);)
+        lives += summand.lives;
+    *goal = (Goal){.lives = (uint16_t)(lives < LAND_LIVES_MAX ? lives : LAND_LIVES_MAX),
+                   .says = goal->says};
+    if (is_crowded(graph, ++graph->count))
         grow(graph);
-    ProofNode *node = take(graph, sizeof *node);
-    node->key = (Key){copy(graph, key.bytes, key.size), key.size};
-    node->exact.node = node;
-    Land land;
-    node->lives = key_to_land(key, &land) ? (uint16_t)land_lives(&land) : 0;
-    place(graph, (struct GraphSlot){hash, node});
-    graph->nodes =
-        alloc_reserve(graph->nodes, &graph->capacity, graph->count + 1, sizeof(ProofNode *));
-    return graph->nodes[graph->count++] = node;
+    put(graph, (uint64_t)graph_hash(key) << 32 | id);
 }
 
-Goal *graph_denial(Graph *graph, ProofNode *node, unsigned heap) {
-    Goal **link = &node->denials;
-    while (*link && (*link)->heap < heap)
-        link = &(*link)->next;
-    if (!*link || (*link)->heap != heap) {
-        Goal *goal = take(graph, sizeof *goal);
-        *goal = (Goal){.node = node, .next = *link, .heap = heap};
-        *link = goal;
+GoalId graph_intern(Graph *graph, const Statement *says) {
+    Key key = statement_key(says);
+    uint32_t hash = graph_hash(key);
+    size_t cursor = 0;
+    for (GoalId id; (id = graph_find(graph, key, hash, &cursor));) {
+        const Statement *known = &graph_goal(graph, id)->says;
+        if (known->heap == says->heap && known->loss == says->loss)
+            return id;
     }
-    return *link;
+    GoalId id = (GoalId)graph->goals.count;
+    for (size_t size = 0; size < sizeof(Goal) + key.size; size += sizeof(uint32_t))
+        numbers_add(&graph->goals, 0);
+    memcpy(&graph_goal(graph, id)->says, says, sizeof *says + key.size);
+    graph_adopt(graph, id);
+    return id;
 }
 
-/* By what the goals say, not by address, so that the same input gives the same certificate. */
-static int compare_goals(const void *left, const void *right) {
-    const Goal *a = *(Goal *const *)left;
-    const Goal *b = *(Goal *const *)right;
-    if (a->node != b->node)
-        return key_compare(a->node->key, b->node->key);
-    return ((int)a->heap - graph_is_exact(a)) - ((int)b->heap - graph_is_exact(b));
+static uint64_t weight_of(const Goal *goal) {
+    return !goal->chosen ? GRAPH_UNPROVED : goal->says.loss ? LOSS_WEIGHT : WIN_WEIGHT;
 }
 
-Reason *graph_reason(Graph *graph, Goal *goal, const Move *move, Goal **needs, size_t count) {
-    if (count > 1)
-        qsort(needs, count, sizeof(Goal *), compare_goals);
-    size_t distinct = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (i == 0 || needs[i] != needs[i - 1])
-            needs[distinct++] = needs[i];
-    }
-    size_t bytes = distinct * sizeof(Goal *);
-    Reason **link = &goal->reasons;
-    for (; *link; link = &(*link)->next) {
-        if ((*link)->count == distinct && (!bytes || memcmp((*link)->needs, needs, bytes) == 0))
-            return *link;
-    }
-    Reason *reason = take(graph, sizeof *reason + bytes);
-    reason->count = distinct;
-    if (bytes)
-        memcpy(reason->needs, needs, bytes);
-    if (move) {
-        Move *kept = copy(graph, move, sizeof *move);
-        kept->enclosed_count = move->split ? move->enclosed_count : 0;
-        kept->enclosed = copy(graph, move->enclosed, kept->enclosed_count * sizeof *move->enclosed);
-        reason->move = kept;
-    }
-    return *link = reason;
+static void hold_needs(Graph *graph, const Goal *goal, size_t place) {
+    const Reason *reason = graph_reason(graph, goal, place);
+    for (size_t i = 0; i < reason->count; i++)
+        graph_hold(graph, reason->needs[i]);
 }
 
-bool graph_reason_holds(const Goal *denial, const Reason *reason) {
-    unsigned nimber = 0;
-    for (size_t i = 0; i < reason->count; i++) {
-        if (!reason->needs[i]->chosen)
-            return false;
-        nimber ^= reason->needs[i]->node->sure.nimber;
+static void release_needs(Graph *graph, const Goal *goal) {
+    const Reason *reason = goal->chosen ? graph_reason(graph, goal, goal->chosen) : NULL;
+    for (size_t i = 0; reason && i < reason->count; i++)
+        graph_release(graph, reason->needs[i]);
+}
+
+void graph_hold(Graph *graph, GoalId id) {
+    Goal *goal = graph_goal(graph, id);
+    if (goal->uses++)
+        return;
+    graph->weight += weight_of(goal);
+    if (goal->chosen)
+        hold_needs(graph, goal, goal->chosen);
+    else if (graph->open)
+        numbers_add(&graph->open[goal->lives], id);
+}
+
+void graph_release(Graph *graph, GoalId id) {
+    Goal *goal = graph_goal(graph, id);
+    if (--goal->uses)
+        return;
+    graph->weight -= weight_of(goal);
+    release_needs(graph, goal);
+}
+
+void graph_choose(Graph *graph, GoalId id, size_t place) {
+    Goal *goal = graph_goal(graph, id);
+    if (goal->uses) {
+        hold_needs(graph, goal, place);
+        release_needs(graph, goal);
+        graph->weight -= weight_of(goal);
     }
-    /* A larger nimber rests on this very denial. */
-    return reason->move ? nimber == denial->heap : nimber < denial->heap;
+    goal->chosen = (uint8_t)place;
+    graph->weight += goal->uses ? weight_of(goal) : 0;
 }

@@ -1,76 +1,109 @@
-/* A proof in the making, as goals and reasons. A goal says that a land has its nimber, or that some
- * number is not its nimber. It holds by any one of its reasons, and a reason needs all its goals.
- */
+/* A proof in the making, as an AND/OR graph. A goal says that a couple is a loss, or that it is a
+ * win. It holds by any one of its reasons, and a reason needs all its goals:
+ *
+ *   a loss has one reason, which needs the goals that make each child a win;
+ *   a win has a reason for each child that is believed to be a loss, which needs that child's
+ * lands.
+ *
+ * Reference counts tell which goals the chosen reasons use. */
 #ifndef SPROUTS_CERTIFY_GRAPH_H
 #define SPROUTS_CERTIFY_GRAPH_H
 
-#include "game/movegen/moves.h"
-#include "game/position/fact.h"
+#include "search/search.h"
 
-typedef struct ProofNode ProofNode;
-typedef struct Goal Goal;
+/* A goal's place in Graph.goals; 0 is none. */
+typedef uint32_t GoalId;
 
-/* For a nimber: what rules it out for each child, and the goals against each smaller number.
- * Against a number: the nimbers of the lands that `move` leaves, or with no move the land's own. */
-typedef struct Reason {
-    struct Reason *next;
-    const Move *move;
-    size_t count;
-    Goal *needs[];
+typedef struct {
+    uint32_t *at;
+    size_t count, capacity;
+} Numbers;
+
+void numbers_add(Numbers *numbers, uint32_t number);
+
+/* What a goal says. The key follows it in memory. */
+typedef struct {
+    uint16_t size;
+    uint8_t heap;
+    bool loss;
+} Statement;
+
+typedef struct {
+    uint32_t uses;      /* by the chosen reasons of goals in use, and by the roots */
+    uint32_t expansion; /* its place in Graph.expansions; 0 until it is expanded */
+    uint16_t lives;
+    uint8_t chosen; /* the place of a reason in the expansion; 0 until there is one */
+    uint8_t offers; /* how many wins could use it, up to 255 */
+    Statement says;
+} Goal;
+
+typedef struct {
+    uint32_t count;
+    GoalId needs[];
 } Reason;
 
-struct Goal {
-    ProofNode *node;
-    Goal *next;      /* among the node's denials */
-    Reason *reasons; /* they may be unproved, or wrong */
-    Reason *chosen;  /* NULL until the goal is proved */
-    uint32_t heap;   /* the number that a denial is against */
-    uint32_t uses;   /* by the chosen reasons of goals that are themselves in use */
-};
+/* An expansion is its goal, its length in numbers, and its reasons. */
+enum { EXPANSION_GOAL, EXPANSION_LENGTH, EXPANSION_REASONS, WIN_REASONS_MAX = 48 };
 
-struct ProofNode {
-    Key key;
-    Goal exact;
-    Goal *denials; /* by rising heap */
-    Fact stored;   /* in the database, on trust */
-    Fact guessed;  /* by a search that took facts on trust */
-    Fact sure;     /* proved here, or by a search that took nothing on trust */
-    uint16_t lives;
-    uint8_t offers; /* how often its proved nimber was part of a reason, up to a bound */
-    bool pinned;    /* for trimming: some user has no other way */
-};
+/* The weight of a goal in use that has no chosen reason, which no proof reaches. */
+#define GRAPH_UNPROVED ((uint64_t)1 << 34)
 
-/* Owns all its nodes, goals and reasons. A zeroed Graph is empty. */
+/* Start with graph_create(). Pointers into it last until it next grows. */
 typedef struct {
-    ProofNode **nodes; /* in the order in which they came */
-    size_t count, capacity;
-    struct GraphSlot *slots;
-    size_t slot_count;
-    struct GraphBlock *block;
+    Numbers goals, expansions; /* they only grow */
+    uint64_t *slots;           /* open addressing: 32 bits of the key's hash, then a GoalId */
+    size_t count, mask;
+    uint64_t weight; /* of the goals in use: about the proof's size */
+    Numbers *open;   /* if set, by lives: goals that came into use with no chosen reason */
 } Graph;
 
+Graph graph_create(void);
 void graph_free(Graph *graph);
 
-uint64_t graph_hash(Key key);
+/* The memory that it takes, or will while it grows by a few thousand goals. */
+size_t graph_bytes(const Graph *graph);
 
-/* NULL if the key has no node. */
-ProofNode *graph_find(const Graph *graph, Key key, uint64_t hash);
-
-/* Adds a node, with a copy of the key, for a land that has none. */
-ProofNode *graph_add(Graph *graph, Key key, uint64_t hash);
-
-/* The goal that `heap` is not the node's nimber, which is made if need be. */
-Goal *graph_denial(Graph *graph, ProofNode *node, unsigned heap);
-
-/* Gives a goal a reason, unless it has one with the same needs, and returns that. The needs are
- * sorted and their repeats dropped. `move` is copied, and may be NULL. */
-Reason *graph_reason(Graph *graph, Goal *goal, const Move *move, Goal **needs, size_t count);
-
-/* Whether a denial's reason is proved, and does deny its number. */
-bool graph_reason_holds(const Goal *denial, const Reason *reason);
-
-static inline bool graph_is_exact(const Goal *goal) {
-    return goal == &goal->node->exact;
+static inline Goal *graph_goal(const Graph *graph, GoalId id) {
+    return (Goal *)(graph->goals.at + id);
 }
+
+static inline Key statement_key(const Statement *says) {
+    return (Key){(const uint8_t *)(says + 1), says->size};
+}
+
+static inline Fact statement_fact(const Statement *says) {
+    return says->loss ? (Fact){.exact = true, .nimber = says->heap}
+                      : (Fact){.excluded = 1U << says->heap};
+}
+
+/* The goals are visited from 1, while below `graph->goals.count`. */
+static inline GoalId graph_next(const Graph *graph, GoalId id) {
+    return id + (GoalId)((sizeof(Goal) + graph_goal(graph, id)->says.size + 3) / 4);
+}
+
+/* A reason by its place in the goal's expansion; NULL past the last. The next is at
+ * `place + 1 + count`. */
+static inline const Reason *graph_reason(const Graph *graph, const Goal *goal, size_t place) {
+    const uint32_t *expansion = graph->expansions.at + goal->expansion;
+    return place < expansion[EXPANSION_LENGTH] ? (const Reason *)(expansion + place) : NULL;
+}
+
+uint32_t graph_hash(Key key);
+
+/* Gives the goals on a key one after another, and then 0. `*cursor` starts at 0. */
+GoalId graph_find(const Graph *graph, Key key, uint32_t hash, size_t *cursor);
+
+/* The goal that says this, which is added if need be. */
+GoalId graph_intern(Graph *graph, const Statement *says);
+
+/* Takes in a goal that the caller has appended to `goals`, as unused and unexpanded. */
+void graph_adopt(Graph *graph, GoalId id);
+
+/* Counts a use of a goal, or one less, with all that follows from that. */
+void graph_hold(Graph *graph, GoalId id);
+void graph_release(Graph *graph, GoalId id);
+
+/* Makes the reason at `place` the goal's chosen one. */
+void graph_choose(Graph *graph, GoalId id, size_t place);
 
 #endif

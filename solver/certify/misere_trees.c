@@ -2,35 +2,31 @@
 
 #include <stdlib.h>
 
-#include "base/alloc.h"
-#include "game/movegen/movegen.h"
 #include "game/position/notation.h"
 
-enum { MOVER_MEMORY = 1 << 20 };
+enum { MOVEGEN_MEMORY = 1 << 20, LANDS_A_POLL = 64 };
 
-TreeLines tree_lines_create(Rules rules) {
-    return (TreeLines){.rct_cache = rct_cache_create(rules),
-                       .movegen = movegen_create(rules, MOVER_MEMORY)};
+TreeLines tree_lines_create(Proof *proof, FILE *out) {
+    Rules rules = proof->setup->rules;
+    return (TreeLines){.proof = proof,
+                       .rct_cache = rct_cache_create(rules),
+                       .movegen = movegen_create(rules, MOVEGEN_MEMORY),
+                       .simplifier = simplifier_create(rules),
+                       .out = out};
 }
 
 void tree_lines_destroy(TreeLines *lines) {
     rct_cache_destroy(&lines->rct_cache);
     movegen_destroy(lines->movegen);
+    simplifier_destroy(lines->simplifier);
     dictionary_free(&lines->lands);
     dictionary_free(&lines->sums);
-    free(lines->places);
+    free(lines->places.at);
 }
 
-void tree_lines_add(TreeLines *lines, const Key *lands, size_t count) {
-    for (const Key *land = lands; land < lands + count; land++) {
-        if (!rct_cache_is_small(&lines->rct_cache, *land) ||
-            dictionary_find(&lines->lands, land->bytes, land->size))
-            continue;
-        lines->places =
-            alloc_reserve(lines->places, &lines->capacity, lines->count + 1, sizeof(uint32_t));
-        lines->places[lines->count++] = dictionary_add(&lines->lands, land->bytes, land->size,
-                                                       rct_cache_tree(&lines->rct_cache, *land));
-    }
+void tree_lines_add(TreeLines *lines, Key land) {
+    if (!dictionary_find(&lines->lands, land.bytes, land.size))
+        numbers_add(&lines->places, dictionary_add(&lines->lands, land.bytes, land.size, 0));
 }
 
 /* Even trees other than the empty one, in rising order. */
@@ -70,18 +66,18 @@ static void write_sum(TreeLines *lines, const Trees *sum) {
     (void)fprintf(lines->out, " t%u\n", whole);
 }
 
-static bool take_child(void *context, const Move *move, const Key *lands, size_t count) {
-    (void)move;
+static bool take_child(void *context, const MoveResult *result, unsigned odd) {
+    (void)odd;
     TreeLines *lines = context;
-    tree_lines_add(lines, lands, count);
     Trees sum = {.count = 0};
-    for (size_t i = 0; i < count; i++)
-        add_tree(&sum, rct_cache_tree(&lines->rct_cache, lands[i]));
+    for (size_t i = 0; i < result->count; i++) {
+        tree_lines_add(lines, result->lands[i]);
+        add_tree(&sum, rct_cache_tree(&lines->rct_cache, result->lands[i]));
+    }
     write_sum(lines, &sum);
     return true;
 }
 
-/* The grove has just the trees that were needed on the way to those of the lines. */
 static void write_trees(const RctPool *pool, FILE *out) {
     for (RctId tree = 2; tree < pool->count; tree += 2) {
         RctOptions options = rct_options(pool, tree);
@@ -92,16 +88,27 @@ static void write_trees(const RctPool *pool, FILE *out) {
     }
 }
 
-void tree_lines_write(TreeLines *lines, FILE *out) {
-    lines->out = out;
-    for (size_t i = 0; i < lines->count; i++) {
-        const Definition *entry = dictionary_at(&lines->lands, lines->places[i]);
+static bool goes_on(const TreeLines *lines) {
+    size_t bytes = rct_pool_bytes(&lines->rct_cache.pool) +
+                   dictionary_bytes(&lines->rct_cache.trees) + dictionary_bytes(&lines->lands) +
+                   dictionary_bytes(&lines->sums);
+    return proof_has_room(lines->proof, bytes) && proof_poll(lines->proof);
+}
+
+bool tree_lines_write(TreeLines *lines) {
+    for (size_t i = 0; i < lines->places.count; i++) {
+        if (i % LANDS_A_POLL == 0 && !goes_on(lines))
+            return false;
+        const Definition *entry = dictionary_at(&lines->lands, lines->places.at[i]);
         uint8_t bytes[KEY_SIZE_MAX];
-        Key land = {memcpy(bytes, entry->string, entry->size), entry->size};
+        Key key = {memcpy(bytes, entry->string, entry->size), entry->size};
+        Land land;
         char text[NOTATION_LAND_SIZE];
-        notation_write_key(land, text);
-        (void)fprintf(out, "same %s t%u\n", text, entry->value);
-        (void)movegen_visit(lines->movegen, land, take_child, lines);
+        (void)key_to_land(key, &land);
+        notation_write_land(&land, text);
+        (void)fprintf(lines->out, "same %s t%u\n", text, rct_cache_tree(&lines->rct_cache, key));
+        (void)simplify_moves(lines->simplifier, lines->movegen, key, false, take_child, lines);
     }
-    write_trees(&lines->rct_cache.pool, out);
+    write_trees(&lines->rct_cache.pool, lines->out);
+    return true;
 }

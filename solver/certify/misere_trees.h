@@ -5,25 +5,25 @@
 
 #include <stdio.h>
 
-#include "game/misere/rct_cache.h"
+#include "certify/proof.h"
 
 typedef struct {
+    Proof *proof;
     RctCache rct_cache; /* never trimmed: its numbers are the certificate's */
     Movegen *movegen;
+    Simplifier *simplifier; /* the caller may watch it for the lemmas of these lines */
     Dictionary lands, sums; /* those with a line, and their trees */
-    uint32_t *places;       /* of the lands, in the order in which they came */
-    size_t count, capacity;
+    Numbers places;         /* of the lands, in the order in which they came */
     FILE *out;
 } TreeLines;
 
-TreeLines tree_lines_create(Rules rules);
+TreeLines tree_lines_create(Proof *proof, FILE *out);
 void tree_lines_destroy(TreeLines *lines);
 
-/* Gives a line to each of the lands that is small. */
-void tree_lines_add(TreeLines *lines, const Key *lands, size_t count);
+/* Gives a line to a simplified land that is small. */
+void tree_lines_add(TreeLines *lines, Key land);
 
-/* Writes those lines and all that they rest on. Every tree of the certificate must be that of one
- * of the lands, or lie below one. */
-void tree_lines_write(TreeLines *lines, FILE *out);
+/* Writes those lines and all that they rest on, and defines every tree of the cache. */
+bool tree_lines_write(TreeLines *lines);
 
 #endif

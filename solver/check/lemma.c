@@ -16,6 +16,63 @@ typedef struct Lemma {
     struct Lemma *next;
 } Lemma;
 
+/* ---- Finding pendants ---- */
+
+/* A pendant of a land: regions that meet the others only at one or two pivots. */
+typedef struct {
+    const Land *land;
+    int ends[PIVOTS]; /* their corners in the pendant; equal if there is one */
+    int count;
+    int starts[CORNERS_MAX + 1]; /* the first corner of each region */
+} Cut;
+
+static bool is_inside(const Cut *cut, int corner) {
+    const Corner *corners = cut->land->corners;
+    int at = 0;
+    while (at < cut->count && corners[cut->starts[at]].region != corners[corner].region)
+        at++;
+    return at < cut->count;
+}
+
+/* Finds the regions within the cut's ends. False if they are no pendant, or too large a one. */
+static bool find_regions(Cut *cut, int most_corners) {
+    const Land *land = cut->land;
+    cut->count = 1;
+    cut->starts[0] = land_region_start(land, cut->ends[0]);
+    for (int region = 0, corners = 0; region < cut->count; region++) {
+        int end = land_region_end(land, cut->starts[region]);
+        for (int at = cut->starts[region]; at < end; at++) {
+            int twin = land->corners[at].twin;
+            if (++corners > most_corners || land->corners[at].lives > PENDANT_LIVES_MAX)
+                return false;
+            if (at != cut->ends[0] && at != cut->ends[1] && !is_inside(cut, twin))
+                cut->starts[cut->count++] = land_region_start(land, twin);
+        }
+    }
+    return is_inside(cut, cut->ends[1]) && !is_inside(cut, land->corners[cut->ends[0]].twin) &&
+           !is_inside(cut, land->corners[cut->ends[1]].twin);
+}
+
+static bool is_pivot(const Land *land, int corner) {
+    return land->corners[land->corners[corner].twin].region != land->corners[corner].region;
+}
+
+/* A hash that pendants share if they are the same. It only saves comparing others. */
+static uint16_t shape_of(const Cut *cut) {
+    uint32_t shape = 0;
+    for (int region = 0; region < cut->count; region++) {
+        uint32_t sum = 0;
+        int end = land_region_end(cut->land, cut->starts[region]);
+        for (int at = cut->starts[region]; at < end; at++) {
+            sum += cut->land->corners[at].lives * 1009U +
+                   land_starts_boundary(cut->land, at) * 101U + is_pivot(cut->land, at) * 11U +
+                   (at == cut->ends[0] || at == cut->ends[1]) + 30011U;
+        }
+        shape += sum * sum * sum;
+    }
+    return (uint16_t)(shape % 65521);
+}
+
 /* ---- Reading ---- */
 
 typedef struct {
@@ -63,7 +120,24 @@ static const char *read_lemma(const Lemmas *lemmas, Words words, bool swap, Pend
     return sides[1].lives > sides[0].lives ? "the replacement has more lives" : NULL;
 }
 
+static void note_shape(Lemmas *lemmas, const Land *pendant) {
+    Cut cut = {.land = pendant, .ends = {UNKNOWN}};
+    int corners = 0;
+    for (int at = 0; at < pendant->size; at++) {
+        bool inside = pendant_marker(pendant, at) == UNKNOWN;
+        corners += inside;
+        if (inside && pendant_marker(pendant, pendant->corners[at].twin) != UNKNOWN) {
+            cut.ends[0] = cut.ends[0] == UNKNOWN ? at : cut.ends[0];
+            cut.ends[1] = at;
+        }
+    }
+    lemmas->most_corners = corners > lemmas->most_corners ? corners : lemmas->most_corners;
+    if (corners && find_regions(&cut, corners))
+        lemmas->shapes[shape_of(&cut)] = true;
+}
+
 static void add_lemma(Lemmas *lemmas, const Land *pendant, const Land *replacement, int heap) {
+    note_shape(lemmas, pendant);
     int number = intern_find_land(&lemmas->pendants, pendant);
     if (number == UNKNOWN) {
         lemmas->lemmas = memory_grow(lemmas->lemmas, lemmas->pendants.count, sizeof(Lemma *));
@@ -85,11 +159,8 @@ const char *lemmas_read(Lemmas *lemmas, Words words) {
         Pendant sides[2];
         int heap = 0;
         fault = read_lemma(lemmas, words, swap, sides, &heap);
-        if (!fault) {
+        if (!fault)
             add_lemma(lemmas, sides[0].land, sides[1].land, heap);
-            int corners = sides[0].land->size - 2 * sides[0].pivots;
-            lemmas->most_corners = corners > lemmas->most_corners ? corners : lemmas->most_corners;
-        }
         free(sides[0].land);
         free(sides[1].land);
     }
@@ -107,41 +178,6 @@ bool lemmas_check(Lemmas *lemmas, Words words) {
 }
 
 /* ---- Using ---- */
-
-/* A pendant of a land: regions that meet the others only at one or two pivots. */
-typedef struct {
-    const Land *land;
-    int ends[PIVOTS]; /* their corners in the pendant; equal if there is one */
-    int count;
-    int starts[CORNERS_MAX + 1]; /* the first corner of each region */
-} Cut;
-
-static bool is_inside(const Cut *cut, int corner) {
-    const Corner *corners = cut->land->corners;
-    int at = 0;
-    while (at < cut->count && corners[cut->starts[at]].region != corners[corner].region)
-        at++;
-    return at < cut->count;
-}
-
-/* Finds the regions within the cut's ends. False if they are no pendant, or too large a one. */
-static bool find_regions(Cut *cut, int most_corners) {
-    const Land *land = cut->land;
-    cut->count = 1;
-    cut->starts[0] = land_region_start(land, cut->ends[0]);
-    for (int region = 0, corners = 0; region < cut->count; region++) {
-        int end = land_region_end(land, cut->starts[region]);
-        for (int at = cut->starts[region]; at < end; at++) {
-            int twin = land->corners[at].twin;
-            if (++corners > most_corners || land->corners[at].lives > PENDANT_LIVES_MAX)
-                return false;
-            if (at != cut->ends[0] && at != cut->ends[1] && !is_inside(cut, twin))
-                cut->starts[cut->count++] = land_region_start(land, twin);
-        }
-    }
-    return is_inside(cut, cut->ends[1]) && !is_inside(cut, land->corners[cut->ends[0]].twin) &&
-           !is_inside(cut, land->corners[cut->ends[1]].twin);
-}
 
 static void copy_regions(RawPosition *raw, const Cut *cut, bool inside) {
     raw_begin(raw, cut->land);
@@ -217,10 +253,6 @@ static bool rewrite_at(Rewriter *rewriter, int index, const Cut *cut, int heap) 
     return done;
 }
 
-static bool is_pivot(const Land *land, int corner) {
-    return land->corners[land->corners[corner].twin].region != land->corners[corner].region;
-}
-
 /* Visits the position, and tries each lemma at each place in the lands from `first` on. Returns
  * true to stop. */
 static bool rewrite(Rewriter *rewriter, int first, int heap) {
@@ -235,6 +267,7 @@ static bool rewrite(Rewriter *rewriter, int first, int heap) {
                 cut.ends[0] = a;
                 cut.ends[1] = b;
                 done = is_pivot(&land, b) && find_regions(&cut, rewriter->lemmas->most_corners) &&
+                       rewriter->lemmas->shapes[shape_of(&cut)] &&
                        rewrite_at(rewriter, index, &cut, heap);
             }
         }

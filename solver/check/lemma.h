@@ -11,6 +11,7 @@ typedef struct {
     Intern pendants;
     struct Lemma **lemmas; /* a list for each pendant */
     int most_corners;      /* of a pendant */
+    bool shapes[1 << 16];  /* the hashes of the pendants */
 } Lemmas;
 
 /* Takes the words after `lemma`. Returns NULL, or why they are malformed. */

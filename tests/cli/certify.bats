@@ -35,11 +35,42 @@ import_lines() {
     cmp first proof
 }
 
-@test "with no database it proves from scratch, and makes none" {
+@test "what it searches is kept, so a second proof has no gaps" {
     proves 'win 1' 5 --nimber
+    assert_json '.gaps > 0' true
+    proves 'win 1' 5 --nimber
+    assert_json .gaps 0
+    expect 0 sprouts query 5
     proves 'win 4' '12A2|A.12' --nimber
     proves 'win 3' 12.2 --nimber
-    [ ! -e sprouts.db ]
+}
+
+@test "ranges and files of targets give one certificate, which may be compressed" {
+    printf '%s\n' '0*4.A|A1' 9 >targets
+    expect 0 sprouts certify 1-3 7 --file targets --out all.zst --json
+    local made=$output fields='[.position, .outcome, .nimber]'
+    assert_json .input '1 2 3 7 0*4.A|A1 9'
+    expect 0 sh -c 'zstdcat all.zst | sprouts-check - --json'
+    assert_json "$fields" "$(jq -c "$fields" <<<"$made" | paste -sd ' ')"
+    expect 0 sprouts certify 3 --file - --jobs 1 --out piped <targets
+    expect 0 sprouts-check piped
+    assert_equal "${#lines[@]}" 3
+}
+
+@test "the certificate does not depend on the cores or the memory" {
+    for rules in normal misere; do
+        sprouts solve 9 --rules $rules --quiet >/dev/null
+        sprouts certify 9 --rules $rules --out many >/dev/null
+        taskset -c "$(taskset -cp $$ | grep -o '[0-9]*$')" \
+            sprouts certify 9 --rules $rules --memory 32M --out one >/dev/null
+        cmp many one
+    done
+}
+
+@test "a database of the last release guides it" {
+    mkdir sprouts.db
+    zcat "$ROOT/tests/data/database-format-1.mdb.gz" >sprouts.db/data.mdb
+    proves 'loss 0' 8
 }
 
 @test "sums, equal lands and the empty position" {
@@ -58,7 +89,6 @@ import_lines() {
 }
 
 @test "published nimbers are certified" {
-    need_reference nimbers.tsv
     while read -r land nimber; do
         sprouts certify "$land." --nimber --out - --quiet 2>/dev/null | sprouts-check - --json >result
         grep -q "\"nimber\":$nimber}" result || fail "$land is not $nimber" "$(cat result)"
@@ -78,13 +108,11 @@ import_lines() {
     proves 'win 1' 5 --nimber
 }
 
-@test "the peers' databases become accepted proofs" {
-    need_reference glop-11.spr
-    for sample in 'glop-6 6 loss 0' 'spots-8 8 loss 0' 'glop-11 11 win null'; do
-        read -r name spots answer <<<"$sample"
-        sprouts import "$REFERENCE/$name.spr" --db "$name" --quiet >/dev/null
-        proves "$answer" "$spots" --db "$name"
-    done
+@test "an exported database becomes an accepted proof" {
+    sprouts solve 11 --db other --quiet >/dev/null
+    sprouts export --db other --out facts.spr --quiet >/dev/null
+    sprouts import facts.spr --quiet >/dev/null
+    proves 'win null' 11
 }
 
 @test "a false stored fact is named, and the old file stays" {
@@ -93,14 +121,14 @@ import_lines() {
         rm -rf sprouts.db
         import_lines "$fact"
         expect 1 sprouts certify "${fact% *}" --nimber --out proof
-        assert_contains "$stderr" "\"nimber ${fact#* }\" for ${fact% *},"
+        assert_contains "$stderr" "false: ${fact% *} is said to have nimber ${fact#* },"
     done
     assert_equal "$(cat proof*)" old
 }
 
 @test "whichever nimber of a proof is changed, that one is named" {
-    sprouts certify 6 --out true.cert >/dev/null 2>&1
-    mapfile -t facts < <(tail -n +4 true.cert | grep -v '^not')
+    sprouts certify 6 --db true.db --out true.cert >/dev/null 2>&1
+    mapfile -t facts < <(tail -n +4 true.cert | grep -v '^not\|^lemma')
     for ((at = 0; at < ${#facts[@]}; at += 3)); do
         read -r land nimber <<<"${facts[at]}"
         nimber=$((nimber + 1))
@@ -108,20 +136,60 @@ import_lines() {
         # Import itself refuses some false nimbers of starts.
         import_lines "${facts[@]:0:at}" "$land $nimber" "${facts[@]:at+1}" || continue
         expect 1 sprouts certify 6 --out proof
-        assert_contains "$stderr" "\"nimber $nimber\" for $land,"
+        assert_contains "$stderr" "false: $land is said to have nimber $nimber,"
         named=$at
     done
     [ -n "$named" ]
     [ ! -e proof ]
 }
 
-@test "bad usage, a place that cannot be written and a time limit leave nothing behind" {
+@test "bad usage and a place that cannot be written leave nothing behind" {
+    sprouts solve 5 --quiet >/dev/null
     mkdir work && cd work
+    export SPROUTS_DB=../sprouts.db
     expect 2 sprouts certify 5
-    expect 2 sprouts certify 1-5 --out proof
+    expect 2 sprouts certify --out proof
     expect 2 sprouts certify 63 --out nowhere/proof
     expect 2 sprouts certify 63 --out .
     expect 3 sprouts certify 5 --out /dev/full
-    expect 75 sprouts certify 63 --out proof --time-limit 1
     assert_equal "$(ls)" ""
+}
+
+@test "the time limit stops a search, whose work is kept" {
+    expect 75 sprouts certify 63 --out proof --time-limit 1
+    assert_contains "$stderr" "the same command resumes"
+    [ ! -e proof ]
+    expect 0 sprouts status --json
+    assert_contains "$output" stopped
+}
+
+@test "a certificate is imported as facts, under any rules and of either version" {
+    local sample
+    for rules in normal misere black-white; do
+        sprouts certify 6 '0*3.A|A1' --rules $rules --db made --out proof.zst --quiet >/dev/null
+        expect 0 sprouts import proof.zst
+        expect 0 sprouts certify 6 '0*3.A|A1' --rules $rules --out again --json
+        assert_json .gaps '0 0'
+    done
+    for sample in "$ROOT"/tests/data/certificate-*.cert; do
+        rm -rf sprouts.db
+        expect 0 sprouts import "$sample"
+        expect 0 sprouts query "$(awk '$1 == "claim" { print $2; exit }' "$sample")" \
+            --rules "$(awk '$1 == "rules" { print $2 }' "$sample")"
+    done
+}
+
+@test "a false or malformed certificate is not imported" {
+    local edit
+    sprouts solve 2 --quiet >/dev/null
+    sprouts certify 7 --db made --out proof --quiet >/dev/null
+    sprouts export --out before --quiet >/dev/null
+    # shellcheck disable=SC2016
+    for edit in 's/^0\*7 0/0*7 1/' s/loss/win/ '$a0*5 0' '$anot 0*2 0 0-0' '$a0*60 0' '$a0*2' \
+        '1s/2/3/' 2d 3d; do
+        sed "$edit" proof >bad
+        expect 2 sprouts import bad
+    done
+    sprouts export --out after --quiet >/dev/null
+    cmp before after
 }

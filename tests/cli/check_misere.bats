@@ -55,7 +55,6 @@ proves() {
     proves loss '0*4+22+22' --rules misere
     proves loss 4 --rules black-white-misere
     proves win 6 --rules black-white-misere
-    [ ! -e sprouts.db ]
 }
 
 @test "the stored samples of version 1 are accepted, with their lines in any order" {

@@ -1,4 +1,4 @@
-/* sprouts certify */
+/* sprouts certify, and sprouts book */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -9,215 +9,244 @@
 #include "cli/io/output.h"
 #include "cli/io/session.h"
 #include "cli/launch.h"
-#include "engine/memory.h"
 
-enum { DEFAULT_MEMORY = 768 << 20, PROGRESS_SECONDS = 5 };
+enum { PROGRESS_SECONDS = 5, PROGRAM_BYTES = 8 << 20 };
 
 typedef struct {
-    const Options *options;
-    const Target *target;
-    EngineSetup setup;
-    Session session;
-    Engine *engine;
-    bool planned;   /* the cluster has solved the target as a whole */
-    bool abandoned; /* the cluster has failed */
+    Options options;
+    bool for_book;
+    Targets targets;
+    EngineTarget *questions; /* for each target */
+    CertifySetup setup;
     CertifyCounts counts;
-    double began, shown;
+    Session clock;  /* never opened: it keeps the time limit */
+    Session search; /* opened at the first gap */
+    double shown;
 } Run;
 
 static uint64_t all_expansions(const Run *run) {
-    return run->counts.expansions + (run->engine ? engine_report(run->engine).expansions : 0);
+    Engine *engine = run->search.engine;
+    return run->counts.expansions + (engine ? engine_report(engine).expansions : 0);
 }
 
 /* Reports ever more rarely, so that the log of a long run stays short. */
-static void show_progress(void *context) {
-    Run *run = context;
+static void show_progress(Run *run, const CertifyCounts *counts) {
     double now = clock_now();
-    if (run->options->quiet || now - run->shown < PROGRESS_SECONDS + (now - run->began) / 20)
+    double spent = now - run->clock.began;
+    if (run->options.quiet || now - run->shown < PROGRESS_SECONDS + spent / 20)
         return;
     run->shown = now;
     char span[CLOCK_TEXT_SIZE];
     (void)fprintf(stderr,
-                  "after %s: %" PRIu64 " losing positions proved, %" PRIu64
-                  " gaps searched, %" PRIu64 " expansions\n",
-                  clock_text(now - run->began, span), run->counts.losing, run->counts.gaps,
-                  all_expansions(run));
+                  "after %s: %" PRIu64 " positions derived (%" PRIu64
+                  " by an earlier run), %" PRIu64 " gaps searched, %" PRIu64 " lines written\n",
+                  clock_text(spent, span), counts->resumed + counts->expansions, counts->resumed,
+                  counts->gaps, counts->losing + counts->winning);
 }
 
-static bool keep_going(void *context, const CertifyCounts *counts, Error *error) {
+static bool poll_run(void *context, const CertifyCounts *counts, Error *error) {
     Run *run = context;
-    run->counts = *counts;
-    return session_poll(&run->session, error);
+    show_progress(run, counts);
+    return session_poll(&run->clock, error);
 }
 
-static Fact engine_fact(void *context, Key key) {
+static bool open_search(Run *run, bool record, size_t memory, Error *error) {
+    run->search = (Session){.options = &run->options,
+                            .rules = run->setup.rules,
+                            .subject = "the gaps of a certificate",
+                            .record = record,
+                            .parallel = record,
+                            .memory = memory,
+                            .began = run->clock.began};
+    return session_open(&run->search, error);
+}
+
+/* Until now the database has only been read, so a proof with no gaps needs no right to write. The
+ * search takes half of the memory. */
+static Engine *engine_for_gaps(void *context, Error *error) {
     Run *run = context;
-    return run->engine && !run->abandoned ? search_fact(engine_search(run->engine), key)
-                                          : (Fact){0};
-}
-
-static bool is_in_target(const Run *run, Key land) {
-    const Position *target = &run->target->position;
-    for (size_t i = 0; i < target->count; i++) {
-        if (key_equal(target->lands[i], land))
-            return true;
+    size_t half = run->options.memory / 2;
+    half = half && half < ENGINE_MEMORY_MIN ? ENGINE_MEMORY_MIN : half;
+    if (half && run->setup.memory < half + CERTIFY_MEMORY_MIN) {
+        error_set(error, STATUS_USAGE, "the proof has gaps, and to search them needs --memory 64M");
+        return NULL;
     }
-    return false;
-}
-
-static bool solve_on_cluster(Run *run, Couple couple, Error *error) {
-    /* As a whole, the target gets its ladder. */
-    if (!run->planned && is_in_target(run, couple.key)) {
-        run->planned = true;
-        EngineTarget target = {.position = &run->target->position, .nimber = run->options->nimber};
-        if (!engine_solve(run->engine, &target, ENGINE_NO_BUDGET, error))
-            return false;
-    }
-    Fact fact;
-    return engine_prove(run->engine, couple, &fact, error);
-}
-
-static bool solve_gap(void *context, Couple couple, Error *error) {
-    Run *run = context;
-    if (run->abandoned || solve_on_cluster(run, couple, error))
-        return true;
-    if (error->status == STATUS_STOPPED)
-        return false;
-    /* The cluster trusts the database. The builder does not, and so can tell which fact is false.
-     */
-    (void)fprintf(stderr,
-                  "sprouts: warning: %s; going on in one process, trusting no stored fact\n",
+    run->setup.memory -= half;
+    if (open_search(run, true, half, error) || error->status != STATUS_FAILURE)
+        return run->search.engine;
+    (void)fprintf(stderr, "sprouts: warning: %s; searching in one process, and keeping nothing\n",
                   error->message);
-    *error = (Error){0};
-    run->abandoned = true;
-    return true;
+    (void)open_search(run, false, half, error);
+    return run->search.engine;
 }
 
-static void print_result(const Run *run, const Certified *proof) {
-    const Options *options = run->options;
-    CertifyCounts counts = certify_counts(proof);
-    bool piped = strcmp(options->out, "-") == 0;
-    FILE *stream = piped ? stderr : stdout;
-    if (piped && options->quiet)
-        return;
-    if (!options->json) {
-        output_sentence(stream, run->target, options->rules, certify_answer(proof));
-        (void)fprintf(
-            stream, "; the certificate has %" PRIu64 " losing and %" PRIu64 " winning positions\n",
-            counts.losing, counts.winning);
-        return;
-    }
+static void print_json(const Run *run, FILE *stream, size_t index) {
     Jsonl json = jsonl_begin(stream);
-    output_target(&json, run->target, options->rules);
-    output_answer(&json, certify_answer(proof));
-    jsonl_count(&json, "losing", counts.losing);
-    jsonl_count(&json, "winning", counts.winning);
-    jsonl_count(&json, "gaps", counts.gaps);
+    if (run->targets.count) {
+        output_target(&json, &run->targets.items[index], run->setup.rules);
+        output_answer(&json, run->questions[index].answer);
+    }
+    jsonl_count(&json, "losing", run->counts.losing);
+    jsonl_count(&json, "winning", run->counts.winning);
+    jsonl_count(&json, "gaps", run->counts.gaps);
     jsonl_count(&json, "expansions", all_expansions(run));
-    jsonl_real(&json, "seconds", clock_now() - run->began);
+    jsonl_count(&json, "resumed", run->counts.resumed);
+    jsonl_real(&json, "seconds", clock_now() - run->clock.began);
     jsonl_end(&json);
 }
 
-static bool write_certificate(const Certified *proof, const char *name, Error *error) {
-    Outfile file;
-    if (!outfile_open(&file, name, error))
-        return false;
-    certify_write(proof, file.stream);
-    return outfile_commit(&file, error);
-}
-
-/* Takes the builder's part out of the cluster's memory, unless that would leave it too little. */
-static size_t share_memory(EngineSetup *setup) {
-    size_t part = setup->memory / 3;
-    Error too_little;
-    if (memory_check(setup->memory - part, true, &too_little))
-        setup->memory -= part;
-    return part ? part : DEFAULT_MEMORY;
-}
-
-static void build_and_write(Run *run, const Weights *weights, size_t memory, Error *error) {
-    const Options *options = run->options;
-    CertifySetup setup = {.rules = options->rules,
-                          .memory = memory,
-                          .weights = weights,
-                          .store = run->session.store,
-                          .hint = engine_fact,
-                          .solve = solve_gap,
-                          .poll = keep_going,
-                          .context = run};
-    Certified *proof = certify_build(&setup, &run->target->position, options->nimber, error);
-    if (proof) {
-        run->counts = certify_counts(proof);
-        if (write_certificate(proof, options->out, error))
-            print_result(run, proof);
-        certify_free(proof);
-    } else if (error->status == STATUS_STOPPED) {
-        Error cause = *error;
-        error_set(
-            error, STATUS_STOPPED,
-            "%s; no certificate was written. Unlike certify, solve keeps the work of a search",
-            cause.message);
-    }
-}
-
-static void certify_here(Run *run, Error *error) {
-    const Options *options = run->options;
-    size_t memory = share_memory(&run->setup);
-    run->session = (Session){.options = options,
-                             .rules = options->rules,
-                             .parallel = true,
-                             .memory = run->setup.memory,
-                             .tick = show_progress,
-                             .context = run};
-    if (!session_open(&run->session, error))
+static void print_results(const Run *run) {
+    bool piped = strcmp(run->options.out, "-") == 0;
+    FILE *stream = piped ? stderr : stdout;
+    size_t count = run->targets.count;
+    if (piped && run->options.quiet)
         return;
-    run->engine = run->session.engine;
-    if (!run->session.store)
-        (void)fprintf(stderr,
-                      "sprouts: warning: there is no database at %s; proving from scratch\n",
-                      options->db);
-    Bytes file = run->setup.weights;
-    Weights *weights = file.size ? weights_load(file.bytes, file.size, error) : NULL;
-    if (weights || !file.size)
-        build_and_write(run, weights, memory, error);
-    free(weights);
-    (void)session_close(&run->session, error);
+    for (size_t i = 0; run->options.json && i < (count ? count : 1); i++)
+        print_json(run, stream, i);
+    if (run->options.json)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        output_sentence(stream, &run->targets.items[i], run->setup.rules, run->questions[i].answer);
+        (void)fputs(count > 1 ? "\n" : "; ", stream);
+    }
+    if (run->for_book)
+        (void)fprintf(stream, "the file adds %" PRIu64 " losing positions\n", run->counts.losing);
+    else
+        (void)fprintf(stream,
+                      "the certificate has %" PRIu64 " losing and %" PRIu64 " winning positions\n",
+                      run->counts.losing, run->counts.winning);
+}
+
+static bool write_proof(Run *run, Error *error) {
+    const Options *options = &run->options;
+    size_t count = run->targets.count;
+    run->questions = alloc_zeroed(count + 1, sizeof *run->questions);
+    for (size_t i = 0; i < count; i++)
+        run->questions[i] =
+            (EngineTarget){.position = &run->targets.items[i].position, .nimber = options->nimber};
+    if (run->for_book)
+        return certify_for_book(&run->setup, run->questions, options->keep_cost, options->out,
+                                &run->counts, error);
+    return count ? certify(&run->setup, run->questions, count, options->out, &run->counts, error)
+                 : certify_book(&run->setup, options->out, &run->counts, error);
+}
+
+static void run_here(Run *run, Error *error) {
+    const Options *options = &run->options;
+    run->clock.options = options;
+    session_start(&run->clock);
+    run->shown = run->clock.began;
+    size_t taken = PROGRAM_BYTES + run->targets.bytes;
+    CertifySetup *setup = &run->setup;
+    *setup = (CertifySetup){.rules = options->rules,
+                            .memory = options->memory ? options->memory - taken : 0,
+                            .engine = engine_for_gaps,
+                            .poll = poll_run,
+                            .context = run};
+    if ((!options->book || (setup->book = book_open(NULL, setup->rules, error))) &&
+        (!store_exists(options->db) ||
+         (setup->store = store_open(options->db, STORE_READ, error))) &&
+        write_proof(run, error))
+        print_results(run);
+    Error cause = *error;
+    if (run->search.engine)
+        session_close(&run->search, error);
+    if (error->status == STATUS_STOPPED)
+        error_set(error, STATUS_STOPPED, "%s; nothing is written yet, and the same command resumes",
+                  cause.message);
+    store_close(setup->store);
+    book_close(setup->book);
+    free(run->questions);
+}
+
+/* Rank 0 gets the targets of files on its standard input, since a pipe cannot be read twice. */
+static Status run_through_mpirun(const Run *run, Error *error) {
+    const Targets *targets = &run->targets;
+    FILE *lines = targets->count > targets->from_arguments ? tmpfile() : fopen("/dev/null", "re");
+    for (size_t i = targets->from_arguments; lines && i < targets->count; i++)
+        (void)fprintf(lines, "%s\n", targets->items[i].input);
+    Status status;
+    if (!launch_run_from((unsigned)run->options.jobs, lines, &status, error))
+        status = error->status;
+    if (lines)
+        (void)fclose(lines);
+    return status;
+}
+
+static bool read_targets(Run *run, Error *error) {
+    Options passed = run->options;
+    const char *standard_input = "-";
+    if (launch_is_child() && passed.file.count)
+        passed.file = (TextList){&standard_input, 1};
+    if (run->for_book)
+        return targets_read_one(&run->targets, &passed, error);
+    bool whole_book = passed.book && !passed.arguments.count && !passed.file.count;
+    return whole_book || targets_read(&run->targets, &passed, error);
+}
+
+static Status start(Run *run, Error *error) {
+    const Options *options = &run->options;
+    if (!options->out) {
+        error_set(error, STATUS_USAGE, "give --out FILE, or --out - for standard output");
+        return error->status;
+    }
+    if (!read_targets(run, error))
+        return error->status;
+    Status status = STATUS_OK;
+    EngineSetup checked;
+    if (outfile_probe(options->out, error) && launch_setup(options, &checked, error)) {
+        launch_setup_free(&checked);
+        if (launch_needed((unsigned)options->jobs))
+            status = run_through_mpirun(run, error);
+        else
+            run_here(run, error);
+    }
+    targets_free(&run->targets);
+    return error->status == STATUS_OK ? status : error->status;
 }
 
 static Status run_certify(const Options *options, Error *error) {
-    if (!options->out) {
-        error_set(error, STATUS_USAGE, "certify needs --out FILE, or --out - for standard output");
-        return error->status;
-    }
-    Targets targets;
-    if (!targets_read_one(&targets, options, error))
-        return error->status;
-    Run run = {.options = options, .target = targets.items};
-    run.began = run.shown = clock_now();
-    Status status = STATUS_OK;
-    if (outfile_probe(options->out, error) && launch_setup(options, &run.setup, error)) {
-        if (launch_needed((unsigned)options->jobs))
-            (void)launch_run((unsigned)options->jobs, NULL, &status, error);
-        else
-            certify_here(&run, error);
-        launch_setup_free(&run.setup);
-    }
-    targets_free(&targets);
-    return error->status == STATUS_OK ? status : error->status;
+    return start(&(Run){.options = *options}, error);
+}
+
+static Status run_book(const Options *options, Error *error) {
+    Run run = {.options = *options, .for_book = true};
+    run.options.book = true;
+    return start(&run, error);
 }
 
 const Command COMMAND_CERTIFY = {
     .name = "certify",
-    .arguments = "TARGET",
+    .arguments = "TARGET...",
     .summary = "write a proof that sprouts-check can check",
-    .details = "Writes a self-contained proof of the target's outcome, or of its nimber. The "
-               "database guides it and is only read. Whatever is missing is proved by search, on "
-               "workers with --jobs or under mpirun. A stored fact that turns out false is named, "
-               "with status 1, and no certificate is written.",
-    .options = "out nimber jobs time-limit memory weights",
+    .details =
+        "Writes one self-contained proof of the targets' outcomes, or of their nimbers, on "
+        "every core. The database guides it. Whatever that lacks is proved by search and "
+        "kept there, on workers with --jobs or under mpirun. A stopped run resumes. A stored "
+        "fact or claim that turns out false is named, with status 1, and no certificate is "
+        "written.\nWith --book a published result needs no database and no search, and no "
+        "target means the whole book.",
+    .options = "out file nimber book jobs time-limit memory weights",
     .examples = {{"sprouts certify 11 --out 11.cert", "a proof of who wins 11 spots"},
                  {"sprouts certify '0*4.A|0*4.A' --nimber --out a.cert", "a proof of a nimber"},
-                 {"sprouts certify 35 --out - | zstd -19 >35.cert.zst", "a compressed one"}},
+                 {"sprouts certify 1-12 --out starts.cert.zst", "one compressed proof of twelve"},
+                 {"sprouts certify 17 --book --out - | sprouts-check -",
+                  "check a published result"}},
     .parallel = true,
     .run = run_certify,
+};
+
+const Command COMMAND_BOOK = {
+    .name = "book",
+    .arguments = "TARGET",
+    .summary = "write the lands that a result adds to the book",
+    .details =
+        "Proves the target as certify does, and writes those losing positions of the proof "
+        "that the book lacks. With --keep-cost N the target stays open, and it proves instead "
+        "the stored facts that took about N expansions or more. This is one step of "
+        "`scripts/book.sh add`, which checks the file and puts it into the book.",
+    .options = "out nimber keep-cost jobs time-limit memory weights",
+    .examples = {{"sprouts book 11 --out 11.book.zst", "what 11 spots would add"}},
+    .parallel = true,
+    .run = run_book,
 };

@@ -1,0 +1,135 @@
+#include "certify/derive.h"
+
+#include <stdlib.h>
+
+#include "certify/expand.h"
+#include "certify/gaps.h"
+#include "certify/guide.h"
+
+enum { GOALS_A_POLL = 1 << 14 };
+
+bool derive_add_position(Proof *proof, const Position *position, Answer answer) {
+    Position sum = key_children_form(proof_children(proof, 0), position);
+    bool loss = answer.nimber >= 0 || answer.outcome == OUTCOME_LOSS;
+    sum.heap ^= answer.nimber > 0 ? (unsigned)answer.nimber : 0;
+    Error error;
+    if (sum.count && misere_is(sum.lands[0], SUMMANDS_TOO_LONG)) {
+        error_too_large(&error, "the sum is too long for a key");
+        proof_fail(proof, &error);
+    } else if (!expand_sum(proof, &sum, loss, &proof->roots) && gaps_close_sum(proof, &sum, loss) &&
+               !expand_sum(proof, &sum, loss, &proof->roots)) {
+        error_set(&error, STATUS_NEGATIVE,
+                  "a fact is false: a target's answer is not what its lands give");
+        proof_fail(proof, &error);
+    }
+    position_free(&sum);
+    return !proof->failed;
+}
+
+void derive_add_fact(Proof *proof, Key key, Fact fact) {
+    if (fact.exact) {
+        guide_add(proof, key, fact.nimber);
+        numbers_add(&proof->roots, expand_goal_of(proof, (Couple){key, fact.nimber}, true));
+    }
+    for (uint32_t left = fact.excluded; left; left &= left - 1)
+        numbers_add(&proof->roots,
+                    expand_goal_of(proof, (Couple){key, (unsigned)__builtin_ctz(left)}, false));
+}
+
+static void count_offers(Graph *graph, const Goal *win) {
+    const Reason *reason;
+    for (size_t place = EXPANSION_REASONS; (reason = graph_reason(graph, win, place));
+         place += 1 + reason->count) {
+        for (size_t i = 0; i < reason->count; i++) {
+            Goal *need = graph_goal(graph, reason->needs[i]);
+            need->offers = (uint8_t)(need->offers + (need->offers < UINT8_MAX));
+        }
+    }
+}
+
+/* A guess at what a reason adds to the proof: the size of each new land's proof, shared among the
+ * wins that could use it. It is in whole numbers, so that every machine chooses alike. */
+static uint64_t reason_cost(const Graph *graph, const Reason *reason) {
+    uint64_t cost = 0;
+    for (size_t i = 0; i < reason->count; i++) {
+        const Goal *need = graph_goal(graph, reason->needs[i]);
+        uint64_t lives = need->lives;
+        if (!need->uses)
+            cost += (lives * lives * lives << 16) / need->offers;
+    }
+    return cost;
+}
+
+static size_t cheapest_reason(const Graph *graph, const Goal *win) {
+    size_t best = 0;
+    uint64_t least = UINT64_MAX;
+    const Reason *reason;
+    for (size_t place = EXPANSION_REASONS; (reason = graph_reason(graph, win, place));
+         place += 1 + reason->count) {
+        uint64_t cost = reason_cost(graph, reason);
+        if (cost < least) {
+            best = place;
+            least = cost;
+        }
+    }
+    return best;
+}
+
+/* Gives reasons to goals of one number of lives. */
+static void derive_level(Proof *proof, const Numbers *goals, bool search) {
+    Graph *graph = &proof->graph;
+    Numbers gaps = {0};
+    for (const Numbers *next = goals; next->count && expand_goals(proof, next) && search;
+         next = &gaps) {
+        gaps.count = 0;
+        for (size_t i = 0; i < goals->count; i++) {
+            if (!graph_goal(graph, goals->at[i])->expansion)
+                numbers_add(&gaps, goals->at[i]);
+        }
+        if (gaps.count)
+            gaps_close(proof, &gaps);
+    }
+    free(gaps.at);
+    for (size_t i = 0; i < goals->count && (i % GOALS_A_POLL || proof_poll(proof)); i++) {
+        const Goal *goal = graph_goal(graph, goals->at[i]);
+        if (goal->expansion && !goal->says.loss)
+            count_offers(graph, goal);
+    }
+    for (size_t i = 0; i < goals->count && (i % GOALS_A_POLL || proof_poll(proof)); i++) {
+        const Goal *goal = graph_goal(graph, goals->at[i]);
+        if (goal->expansion)
+            graph_choose(graph, goals->at[i],
+                         goal->says.loss ? EXPANSION_REASONS : cheapest_reason(graph, goal));
+    }
+}
+
+static bool derive(Proof *proof, const Numbers *roots, bool search, uint64_t budget) {
+    Numbers *open = proof->graph.open = alloc_zeroed(LAND_LIVES_MAX + 1, sizeof *open);
+    for (size_t i = 0; i < roots->count; i++)
+        graph_hold(&proof->graph, roots->at[i]);
+    for (size_t lives = LAND_LIVES_MAX + 1; lives-- > 0;) {
+        /* A goal may need another with as many lives, on the same key. */
+        while (open[lives].count) {
+            Numbers goals = open[lives];
+            open[lives] = (Numbers){0};
+            if (!proof->failed && goals.count <= budget)
+                derive_level(proof, &goals, search);
+            budget -= goals.count <= budget ? goals.count : budget;
+            free(goals.at);
+        }
+    }
+    free(open);
+    proof->graph.open = NULL;
+    return !proof->failed;
+}
+
+bool derive_proof(Proof *proof) {
+    Error error;
+    error_set(&error, STATUS_FAILURE, "a fault in this program: the proof is not complete");
+    return derive(proof, &proof->roots, true, UINT64_MAX) &&
+           (proof->graph.weight < GRAPH_UNPROVED || proof_fail(proof, &error));
+}
+
+bool derive_more(Proof *proof, const Numbers *goals, uint64_t budget) {
+    return derive(proof, goals, false, budget);
+}

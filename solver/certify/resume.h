@@ -1,0 +1,18 @@
+/* Keeps the expansions of a long run in a file, so that a stopped one need not make them again.
+ * They follow from the moves alone, so they serve any later proof under the same rules and build. A
+ * file that cannot be read or written only costs that time. */
+#ifndef SPROUTS_CERTIFY_RESUME_H
+#define SPROUTS_CERTIFY_RESUME_H
+
+#include "certify/proof.h"
+
+/* Takes what is kept beside the Outfile `out` into an empty graph, and keeps more from now on. */
+bool resume_begin(Proof *proof, const char *out);
+
+/* Adds the latest expansions to the file, every few seconds. */
+void resume_tend(Proof *proof);
+
+/* Adds the last ones if the run was cut short, and else removes the file. */
+void resume_end(Proof *proof);
+
+#endif
