@@ -11,7 +11,7 @@ export LC_ALL=C
 USAGE='Usage: climb.sh STARTS... [OPTION...] [-- OPTION OF SOLVE...]
 Solves, certifies and records starts, such as 53 59 or 48-62. The same command resumes.
 
-  --time T            stop this run after 90, 30m, 1h30m or 12:00:00 (default: never)
+  --time T            stop this run after 90, 30m, 1h30m, 12:00:00 or 2-12:00:00 (default: never)
   --slice T           the time for a start in the first round, doubled in each later one (10m)
   --rounds N          leave a start open after N rounds (20)
   --train PERCENT     the share of the time for training (15); with 0 no trained weights are used
@@ -31,7 +31,7 @@ Solves, certifies and records starts, such as 53 59 or 48-62. The same command r
 TRAIN_NANOSECONDS=1000000
 TRAIN_BYTES=512
 # By n mod 6: a start costs about as much as one of the cheapest class with this percentage of its
-# spots. In this order the rungs of a ladder come before its start, so each gets its own cost.
+# spots. In this order the steps of a ladder come before its start, so each gets its own cost.
 # A multiple of 6 needs the hard lands of the start three below it and little else, so it follows that.
 HARDNESS=(188 135 135 188 125 100)
 HEAD_START=(563 0 0 0 0 0)
@@ -54,14 +54,26 @@ alarm() {
 
 # ---- The command line ----
 
+# Reads a time as `sprouts solve --time-limit` does.
 milliseconds() {
-    local n='0*([0-9]{1,7})' part
-    [[ $1 =~ ^()$n:$n:$n$ ]] && part=("${BASH_REMATCH[@]:1}")
-    [[ $1 =~ ^(${n}d)?(${n}h)?(${n}m)?(${n}s?)?$ ]] &&
-        part=("${BASH_REMATCH[2]}" "${BASH_REMATCH[4]}" "${BASH_REMATCH[6]}" "${BASH_REMATCH[8]}")
-    local seconds=$((((${part[0]:-0} * 24 + ${part[1]:-0}) * 60 + ${part[2]:-0}) * 60 + ${part[3]:-0}))
-    ((seconds)) || die 2 "'$1' is no time such as 90, 30m, 1h30m or 12:00:00"
-    echo $((1000 * seconds))
+    TIME=$1 awk 'BEGIN {
+        text = tolower(ENVIRON["TIME"]); number = "([0-9]+[.]?[0-9]*|[.][0-9]+) *"
+        unit["s"] = 1; unit["m"] = 60; unit["h"] = 3600; unit["d"] = 86400
+        if (text ~ "^(" number "-)?" number "(:" number ")?(:" number ")?$") {
+            if (dash = index(text, "-")) days = substr(text, 1, dash - 1)
+            count = split(substr(text, dash + 1), field, ":")
+            for (i = 1; i <= (dash ? 3 : count); i++) {
+                if (i > 1 && field[i] + 0 >= 60) exit 1
+                seconds = 60 * seconds + field[i]
+            }
+            seconds += 86400 * days
+        } else if (text ~ "^(" number "(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?) *)+$") {
+            for (; match(text, "[a-z]+"); text = substr(text, RSTART + RLENGTH))
+                seconds += substr(text, 1, RSTART - 1) * unit[substr(text, RSTART, 1)]
+        }
+        if (seconds < 0.001 || seconds > 1e9) exit 1
+        printf "%.0f\n", 1000 * seconds
+    }' || die 2 "'$1' is no time such as 90, 30m, 1h30m, 12:00:00 or 2-12:00:00"
 }
 
 # number OPTION VALUE LEAST MOST
@@ -126,22 +138,38 @@ find_programs() {
     done
     sprouts=${SPROUTS:-$program}
     checker=${SPROUTS_CHECK:-$sprouts-check}
-    for program in "$sprouts" "$checker" zstd flock; do
+    for program in "$sprouts" "$checker" zstd jq flock; do
         command -v "$program" >/dev/null || die 2 "cannot find $program; put it on PATH"
     done
     "$sprouts" show 1 --rules "$rules" >/dev/null
     # Where it can be had, a step ends when this script is killed.
-    tether=(setpriv --pdeathsig USR1)
-    "${tether[@]}" true 2>/dev/null || tether=(env)
+    with_parent=(setpriv --pdeathsig USR1)
+    "${with_parent[@]}" true 2>/dev/null || with_parent=(env)
+}
+
+# Sets `tasks` to the ranks that the allocation has room for: the tasks that were asked for, if
+# several, and else one for each CPU. A launcher is then told so.
+count_tasks() {
+    local group copies
+    tasks=${SLURM_NTASKS:-$((${SLURM_NTASKS_PER_NODE:-0} * ${SLURM_JOB_NUM_NODES:-1}))}
+    ((tasks <= 1)) || return 0
+    tasks=0
+    for group in $(tr , ' ' <<<"${SLURM_JOB_CPUS_PER_NODE:-1}"); do # such as 64(x3),32
+        copies=1
+        [[ $group != *x* ]] || copies=${group#*x}
+        tasks=$((tasks + ${group%(*} * ${copies%)}))
+    done
+    export SLURM_TASKS_PER_NODE=${SLURM_JOB_CPUS_PER_NODE:-1} SLURM_NTASKS=$tasks SLURM_NPROCS=$tasks
+    unset SLURM_NTASKS_PER_NODE SLURM_CPUS_PER_TASK SRUN_CPUS_PER_TASK SLURM_TRES_PER_TASK
 }
 
 choose_ranks() {
-    [[ -z ${OMPI_COMM_WORLD_RANK:-}${PMIX_RANK:-} ]] ||
+    [[ -z ${OMPI_COMM_WORLD_RANK:-} && (-z ${PMIX_RANK:-} || ${SLURM_STEP_NUM_TASKS:-} == 1) ]] ||
         die 2 "each solve needs a launch of its own: start this once, with --launcher 'mpirun -np N'"
     if [[ -n ${SLURM_JOB_ID:-} ]]; then
         scratch=${scratch:-${SLURM_TMPDIR:-${TMPDIR:-/tmp}}}
-        if [[ -z $jobs$launcher ]] && ((${SLURM_NTASKS:-1} > 1)); then
-            launcher="mpirun --bind-to none --oversubscribe -np $SLURM_NTASKS"
+        if [[ -z $jobs$launcher${PMIX_RANK:-} ]] && count_tasks && ((tasks > 1)); then
+            launcher="mpirun --bind-to none --oversubscribe -np $tasks"
             ((EUID)) || launcher+=" --allow-run-as-root"
         fi
     fi
@@ -161,17 +189,21 @@ open_work() {
     touch "$work/ledger.tsv" "$work/proofs.tsv"
     step=$work/step db=$work/db live='' unsaved=''
     trap close_work EXIT
-    [[ ! -s $step/begun ]] || book
+    [[ ! -s $step/begun ]] || enter_step
     rm -rf "$step" "$work"/weights.*.partial
     if [[ -n $scratch ]]; then
-        [[ ! -d $db || -e $work/snapshots/latest ]] || save_database
+        [[ ! -d $db ]] || has_snapshots || save_database
         live=$(mktemp -d -p "$scratch" sprouts-climb.XXXXXX) || exit 3
         db=$live/db
     fi
     [[ -z $live && ! -d $work/snapshots ]] || solver+=(--snapshots "$work/snapshots")
     # Only a solve passes over a damaged snapshot.
-    [[ ! -e $work/snapshots/latest ]] || "$sprouts" solve 1 "${extra[@]}" "${memory[@]}" \
+    ! has_snapshots || "$sprouts" solve 1 "${extra[@]}" "${memory[@]}" \
         --rules "$rules" --db "$db" --snapshots "$work/snapshots" --quiet >/dev/null
+}
+
+has_snapshots() {
+    [[ -e $work/snapshots/latest ]] || compgen -G "$(printf %q "$work")/snapshots/snapshot-*[0-9]" >/dev/null
 }
 
 save_database() {
@@ -191,9 +223,10 @@ close_work() {
     exit "$status"
 }
 
-# field NAME JSON: its value in a flat object, or nothing for null.
-field() {
-    [[ ! $2 =~ \"$1\":\"?([^\",\}]*) || ${BASH_REMATCH[1]} == null ]] || echo "${BASH_REMATCH[1]}"
+# fields JSON FILTER...: the values on a line, with | between them and nothing for a null.
+fields() {
+    local IFS=,
+    jq -r "[${*:2}] | map(if . == null then \"\" else tostring end) | join(\"|\")" <<<"${1:-null}"
 }
 
 # ask COMMAND ARGUMENT...: what the database says, if there is one. Status 1 is "unknown".
@@ -222,16 +255,19 @@ note_cpu() {
     cpu=$(awk -F '[ms ]+' 'NR == 2 { printf "%.0f", 1000 * (60 * ($1 + $3) + $2 + $4) }' "$step/times")
 }
 
-# book [WALL CPU STATUS]: enters the step that has begun, once. What could not be measured, after a kill or
-# on other hosts, is taken from the last statistics of the solve, as if no worker had been idle.
-book() {
-    local lines its_rules spots name facts read
+# enter_step [WALL CPU STATUS]: adds the step that has begun to the ledger, once. What could not be
+# measured, after a kill or on other hosts, is taken from the last statistics of the solve, as if no
+# worker had been idle.
+enter_step() {
+    local lines its_rules spots name facts read report seconds workers expansions
     read -r lines its_rules spots name facts read <"$step/begun"
     [[ ${3-} == 0 ]] || read=0
-    report=$(grep -s '}$' "$step/stats" | tail -n 1) || true
+    # A kill may have cut the last line short.
+    report=$(jq -cR 'fromjson? | objects' "$step/stats" 2>/dev/null | tail -n 1) || true
+    IFS='|' read -r state seconds workers expansions < <(fields "$report" .state .seconds .workers .expansions)
     (($(wc -l <"$work/ledger.tsv") == lines)) || return 0
-    awk -v OFS='\t' -v wall="${1-}" -v cpu="${2-}" -v seconds="$(field seconds "$report")" \
-        -v workers="$(field workers "$report")" -v expansions="$(field expansions "$report")" \
+    awk -v OFS='\t' -v wall="${1-}" -v cpu="${2-}" -v seconds="$seconds" \
+        -v workers="$workers" -v expansions="$expansions" \
         -v head="$its_rules\t$spots\t$name" -v facts="$facts" -v read="$read" 'BEGIN {
             printf "%s\t%.0f\t%.0f\t%d\t%.0f\t%s\t%d\t%s\n", head, wall == "" ? 1000 * seconds : wall,
                 cpu == "" ? 1000 * seconds * (workers > 0 ? workers : 1) : cpu, cpu != "",
@@ -243,11 +279,10 @@ book() {
 count_facts() {
     local answer
     answer=$(ask status)
-    facts=$(field "$rules" "$answer")
-    facts=${facts:-0}
+    facts=$(fields "$answer" "(.facts_by_rules[\"$rules\"] // 0)")
 }
 
-# run STEP SPOTS COMMAND...: runs and books it. Sets `status`, `output`, and for a solve `report`.
+# run STEP SPOTS COMMAND...: runs it and enters it in the ledger. Sets `status`, `output`, and for a solve `state`.
 run() {
     local name=$1 spots=$2 began before
     shift 2
@@ -258,7 +293,7 @@ run() {
     echo "$(wc -l <"$work/ledger.tsv") $rules $spots $name $facts ${reading:-0}" >"$step/begun"
     note_cpu
     began=$(now) before=$cpu status=0
-    "${tether[@]}" "$@" >"$step/output" &
+    "${with_parent[@]}" "$@" >"$step/output" &
     child=$!
     [[ -z $stopped ]] || stop
     # A trapped signal cuts a wait short.
@@ -267,7 +302,7 @@ run() {
     child=
     note_cpu
     if [[ -n $launcher && -e $step/stats ]]; then cpu=; else cpu=$((cpu - before)); fi
-    book $(($(now) - began)) "$cpu" "$status"
+    enter_step $(($(now) - began)) "$cpu" "$status"
     output=$(<"$step/output")
     [[ -z $stopped ]] || exit 75
     ((status != 2)) || exit 2
@@ -341,7 +376,7 @@ train_if_due() {
 solve() {
     unsaved=yes
     run "$1" "$2" "${solver[@]}" "${@:2}" "${weights[@]}" --db "$db" --stats "$step/stats"
-    if [[ $(field state "$report") =~ ^(finished|stopped)$ ]]; then
+    if [[ $state =~ ^(finished|stopped)$ ]]; then
         unsaved=
     else
         say "start $2: the solve failed with status $status"
@@ -353,7 +388,7 @@ solve() {
 look_up() {
     local answer
     answer=$(ask query "$1")
-    outcome=$(field outcome "$answer") nimber=$(field nimber "$answer")
+    IFS='|' read -r outcome nimber < <(fields "$answer" .outcome .nimber)
     outcome=${outcome:-unknown}
 }
 
@@ -373,8 +408,7 @@ certify() {
         ((status == 75)) || failed[n]=yes
         return
     fi
-    [[ $(field position "$output") == "$claim" && $(field rules "$output") == "$rules" &&
-        $(field outcome "$output") == "$outcome" && $(field nimber "$output") == "$nimber" ]] ||
+    [[ $(fields "$output" .position .rules .outcome .nimber) == "$claim|$rules|$outcome|$nimber" ]] ||
         alarm "the database has a $outcome for $n spots, but the checker proves $output"
     zstd -q -f "$file" -o "$file.zst"
     sum=$(wc -lc <"$file" | awk -v OFS='\t' '{ print $1, $2 }')$'\t'$(sha256sum <"$file" | cut -c-64)

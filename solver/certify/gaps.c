@@ -67,7 +67,7 @@ static Fact search_for(Proof *proof, Couple couple, uint64_t budget) {
     Fact fact = guide_fact(proof, couple.key);
     Error error;
     if (fact_outcome(fact, couple.heap) == OUTCOME_UNKNOWN && budget && !proof->failed &&
-        !engine_prove(proof->engine, couple, &fact, &error))
+        !engine_prove(proof->engine, couple, budget, &fact, &error))
         proof_fail(proof, &error);
     if (fact.exact)
         guide_add(proof, couple.key, fact.nimber);

@@ -18,15 +18,25 @@
 
 enum { NOT_FOUND = 127, READ_SIZE = 1 << 16, WEIGHTS_SIZE_MAX = 256 << 20 };
 
-/* Open MPI's settings for one machine, unless the user has others: no search for networks, ssh or
- * the rest of a batch allocation, and no copying between processes, which containers forbid. */
-static const char *const LOCAL_SETTINGS[][2] = {
+/* Open MPI's settings for one machine, unless the user has others: no search for networks, and no
+ * copying between processes, which containers forbid. Version 5 reads the PRTE_ ones, and `smsc`.
+ */
+static const char *const LOCAL_DEFAULTS[][2] = {
     {"OMPI_MCA_pml", "ob1"},
     {"OMPI_MCA_btl", "self,vader"},
     {"OMPI_MCA_btl_vader_single_copy_mechanism", "none"},
+    {"OMPI_MCA_smsc", "^cma,knem,xpmem"},
     {"OMPI_MCA_oob_tcp_if_include", "lo"},
-    {"OMPI_MCA_plm", "isolated"},
-    {"OMPI_MCA_ras", "^slurm,tm,gridengine,lsf"},
+};
+
+/* These keep mpirun off the rest of a batch allocation, whatever a site has set. They name what it
+ * must not use, since what is left has another name in each version. That is the launcher for ssh,
+ * which starts nothing on the local host, but wants a program to exist. */
+#define BATCH_SYSTEMS "^slurm,tm,pbs,gridengine,lsf,alps,pals"
+static const char *const LOCAL_SETTINGS[][2] = {
+    {"OMPI_MCA_plm", BATCH_SYSTEMS},     {"PRTE_MCA_plm", BATCH_SYSTEMS},
+    {"OMPI_MCA_ras", BATCH_SYSTEMS},     {"PRTE_MCA_ras", BATCH_SYSTEMS},
+    {"OMPI_MCA_plm_rsh_agent", "false"}, {"PRTE_MCA_plm_ssh_agent", "false"},
 };
 
 static bool is_second_slurm_task(void) {
@@ -131,6 +141,21 @@ void launch_setup_free(EngineSetup *setup) {
     setup->weights = (Bytes){0};
 }
 
+static void set_local_environment(void) {
+    for (size_t i = 0; i < sizeof LOCAL_DEFAULTS / sizeof *LOCAL_DEFAULTS; i++)
+        (void)setenv(LOCAL_DEFAULTS[i][0], LOCAL_DEFAULTS[i][1], 0);
+    for (size_t i = 0; i < sizeof LOCAL_SETTINGS / sizeof *LOCAL_SETTINGS; i++)
+        (void)setenv(LOCAL_SETTINGS[i][0], LOCAL_SETTINGS[i][1], 1);
+    /* The one task of an srun may have a PMIx server, which is not that of the ranks to come. */
+    for (size_t i = 0, task = getenv("PMIX_RANK") != NULL; task && environ[i];) {
+        char name[64];
+        bool foreign =
+            strncmp(environ[i], "PMIX_", 5) == 0 && strncmp(environ[i], "PMIX_MCA_", 9) != 0;
+        (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(environ[i], "="), environ[i]);
+        i += !(foreign && getenv(name) && unsetenv(name) == 0);
+    }
+}
+
 /* In the forked process. A session of its own keeps Ctrl-C from mpirun, which would kill the ranks
  * within a second. */
 static _Noreturn void become_mpirun(unsigned jobs, const Buffer *command_line, pid_t parent) {
@@ -143,10 +168,10 @@ static _Noreturn void become_mpirun(unsigned jobs, const Buffer *command_line, p
         _exit(STATUS_FAILURE);
     (void)dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     (void)dup2(STDERR_FILENO, STDOUT_FILENO);
-    for (size_t i = 0; i < sizeof LOCAL_SETTINGS / sizeof *LOCAL_SETTINGS; i++)
-        (void)setenv(LOCAL_SETTINGS[i][0], LOCAL_SETTINGS[i][1], 0);
+    set_local_environment();
 
-    const char *head[] = {"mpirun", "--oversubscribe", "--bind-to", "none", "-np", ranks};
+    const char *head[] = {"mpirun", "--oversubscribe", "--bind-to", "none",
+                          "--host", "localhost",       "-np",       ranks};
     size_t count = sizeof head / sizeof *head;
     const char **words = alloc_zeroed(count + command_line->size + 3, sizeof *words);
     memcpy(words, head, sizeof head);

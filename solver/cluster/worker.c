@@ -96,6 +96,17 @@ static void learned(void *context, Key key, Fact fact) {
     pthread_mutex_unlock(&worker->lock);
 }
 
+static void false_claim(void *context, Key key, Fact claim, Fact fact) {
+    Worker *worker = context;
+    Buffer both = {0};
+    wire_put_fact(&both, key, claim);
+    wire_put_fact(&both, key, fact);
+    pthread_mutex_lock(&worker->lock);
+    send_packed(worker, MESSAGE_FALSE_CLAIM, &both);
+    pthread_mutex_unlock(&worker->lock);
+    free(both.bytes);
+}
+
 /* Takes a job off the queue, and sends what is in `worker->result` as its result. */
 static void finish(Worker *worker, size_t place) {
     /* A master that is ending reads nothing after the last result. */
@@ -145,12 +156,14 @@ static void share(Worker *worker) {
     flush(worker);
 }
 
-static void add_facts(Worker *worker, Bytes body) {
+static void add_facts(Worker *worker, Bytes body, bool claims) {
     Key key;
     Fact fact;
     Error error;
     while (wire_get_fact(&body, &key, &fact)) {
-        if (!search_add_fact(worker->search, key, fact, &error))
+        if (claims)
+            search_add_claim(worker->search, key, fact);
+        else if (!search_add_fact(worker->search, key, fact, &error))
             fail(worker, &error);
     }
 }
@@ -177,7 +190,8 @@ static void read_mail(Worker *worker) {
             share(worker);
             break;
         case MESSAGE_FACTS:
-            add_facts(worker, record.body);
+        case MESSAGE_CLAIMS:
+            add_facts(worker, record.body, record.kind == MESSAGE_CLAIMS);
             break;
         case MESSAGE_FRONTIER: /* comes before the first job */
             search_load_frontier(worker->search, record.body.bytes, record.body.size);
@@ -347,6 +361,7 @@ static bool serve(Worker *worker, Error *error) {
                          .memory = team->plan.search,
                          .weights = weights,
                          .learned = learned,
+                         .false_claim = false_claim,
                          .poll = poll,
                          .context = worker};
     host_attach_tables(team->host, &setup);

@@ -32,8 +32,8 @@ struct Backend {
 
     /* The rest is for a back end with workers. Without them, it is NULL or 0. */
 
-    /* Passes a fact from this process's table to the tables of the other hosts. */
-    void (*share)(Backend *backend, Key key, Fact fact);
+    /* Passes a fact or a claim from this process's table to the tables of the other hosts. */
+    void (*share)(Backend *backend, Key key, Fact fact, bool claim);
 
     /* Serves the workers while the engine is busy with something other than prove(). */
     bool (*serve)(Backend *backend, Error *error);

@@ -15,12 +15,22 @@ static void learned(void *context, Key key, Fact fact) {
         return;
     }
     commit_queue_put(&engine->commits, key, fact);
-    if (engine->backend->share)
-        engine->backend->share(engine->backend, key, fact);
+    engine_share(engine, key, fact, false);
 }
 
+/* The database drops a claim when it gets the fact that refutes it. */
+static void false_claim(void *context, Key key, Fact claim, Fact fact) {
+    Engine *engine = context;
+    engine->false_claims++;
+    commit_queue_put_urgent(&engine->commits, key, fact);
+    if (engine->setup.false_claim)
+        engine->setup.false_claim(engine->setup.context, key, claim, fact);
+}
+
+/* A survey gives up a couple whose expansion is long enough to poll. */
 static bool poll(void *context) {
-    return engine_poll(context);
+    Engine *engine = context;
+    return !engine->surveying && engine_poll(engine);
 }
 
 static bool start(Engine *engine, Error *error) {
@@ -35,6 +45,8 @@ static bool start(Engine *engine, Error *error) {
     BackendSetup backend = {.search = {.rules = setup->rules,
                                        .weights = engine->weights,
                                        .learned = learned,
+                                       .false_claim = false_claim,
+                                       .fetch = setup->store ? tables_fetch_one : NULL,
                                        .poll = poll,
                                        .context = engine},
                             .memory = setup->memory,
@@ -49,6 +61,7 @@ Engine *engine_create(const EngineSetup *setup, Backend *backend, Error *error) 
     engine->setup = *setup;
     engine->backend = backend ? backend : local_backend_create();
     engine->began = clock_now();
+    engine->history = alloc_zeroed(1, sizeof *engine->history);
     (void)snprintf(engine->step, sizeof engine->step, "starting");
     if (start(engine, error))
         return engine;
@@ -64,6 +77,11 @@ void engine_destroy(Engine *engine) {
     engine->backend->destroy(engine->backend);
     commit_queue_free(&engine->commits);
     pins_free(&engine->pins);
+    answerer_destroy(engine->loader.answerer);
+    history_free(engine->history);
+    view_free(&engine->view);
+    free(engine->history);
+    free(engine->encoded.bytes);
     free(engine->weights);
     free(engine);
 }
@@ -96,6 +114,35 @@ bool engine_await_store(Engine *engine) {
            (await_commit(engine, &error) || engine_fail(engine, &error));
 }
 
+void engine_count_work(Engine *engine) {
+    uint64_t more = engine_expansions(engine) - engine->counted;
+    engine->counted += more;
+    engine->view.record.expansions += more;
+    engine->view.record.step_expansions += more;
+}
+
+static Totals totals_of(const Engine *engine) {
+    Totals totals = engine->earlier;
+    totals.runs += engine->searched;
+    totals.expansions += engine_expansions(engine);
+    totals.seconds += clock_now() - engine->began;
+    return totals;
+}
+
+Bytes engine_history(Engine *engine) {
+    History *history = engine->history;
+    if (!engine->searched)
+        return (Bytes){0};
+    bool in_hand = engine->view.names.size;
+    engine_count_work(engine);
+    if (in_hand)
+        history_note_target(history, &engine->view.record);
+    history->rules = engine->setup.rules;
+    history->totals = totals_of(engine);
+    history_encode(history, in_hand ? &engine->view : &history->view, &engine->encoded);
+    return buffer_bytes(&engine->encoded);
+}
+
 static bool begin_commit(Engine *engine, JobState state, CommitKind kind, Error *error) {
     StoreJob job = {.state = state,
                     .rules = engine->setup.rules,
@@ -107,13 +154,16 @@ static bool begin_commit(Engine *engine, JobState state, CommitKind kind, Error 
     (void)snprintf(job.step, sizeof job.step, "%s", state == JOB_FINISHED ? "" : engine->step);
     /* A finished run leaves the frontier of an earlier one, whose target may still be open. */
     bool frontier = engine->searched && state != JOB_FINISHED;
-    return await_commit(engine, error) &&
-           commit_queue_commit(&engine->commits, kind, &job, frontier ? engine->search : NULL,
+    if (!await_commit(engine, error))
+        return false;
+    if (engine->searched)
+        store_put_history(engine->setup.store, engine->setup.rules, engine_history(engine));
+    return commit_queue_commit(&engine->commits, kind, &job, frontier ? engine->search : NULL,
                                error);
 }
 
-/* The preload and the caller get the store before the next commit does. Otherwise commits that take
- * longer than their interval would leave no moment for either. */
+/* The load gets the store before the next commit does. Otherwise commits that take longer than
+ * their interval would leave it no moment. */
 bool engine_poll(Engine *engine) {
     if (engine_failed(engine))
         return false;
@@ -121,8 +171,8 @@ bool engine_poll(Engine *engine) {
     CommitQueue *commits = &engine->commits;
     if (!commit_queue_poll(commits, &error))
         return engine_fail(engine, &error);
-    bool due = commit_queue_due(commits, tables_preloading(engine));
-    if ((due && !engine_await_store(engine)) || !tables_continue_preload(engine))
+    bool due = !engine->store_in_use && commit_queue_due(commits, load_is_under_way(engine));
+    if ((due && !engine_await_store(engine)) || !load_continue(engine))
         return false;
     if (engine->setup.poll && !engine->setup.poll(engine->setup.context, &error))
         return engine_fail(engine, &error);
@@ -186,11 +236,26 @@ const EngineTarget *engine_target(const Engine *engine) {
 }
 
 EngineReport engine_report(Engine *engine) {
-    EngineReport report = {.step = engine->loading ? "loading facts" : engine->step,
+    EngineReport report = {.step = engine->loader.phase == LOAD_HEAD_START ? "loading facts"
+                                   : engine->store_in_use                  ? "updating keys"
+                                                                           : engine->step,
                            .expansions = engine_expansions(engine),
                            .facts = engine->commits.facts,
+                           .false_claims = engine->false_claims,
+                           .loaded = engine->loader.phase != LOAD_NOT_BEGUN,
+                           .stored = engine->loader.stored,
+                           .earlier = engine->earlier,
+                           .totals = totals_of(engine),
                            .commit_seconds = engine->commits.cpu_seconds,
                            .commit_age = clock_now() - engine->commits.committed};
+    const TargetView *view = engine->view.names.size ? &engine->view : &engine->history->view;
+    Bytes couples = buffer_bytes(&view->couples);
+    OpenCouple top;
+    Key key;
+    if (engine->searched && view_next(&couples, &top, &key)) {
+        report.children = top.growth.children;
+        report.solved_children = growth_solved(&top.growth);
+    }
     engine->backend->report(engine->backend, &report);
     return report;
 }

@@ -8,6 +8,7 @@
 #define SPROUTS_ENGINE_ENGINE_H
 
 #include "book/book.h"
+#include "engine/history.h"
 #include "search/search.h"
 
 typedef struct Engine Engine;
@@ -27,8 +28,10 @@ typedef struct {
     uint64_t keep_cost;  /* "not k" facts of fewer expansions are not stored */
     uint64_t preload;    /* the most facts to load from `store`; 0 for all that fit */
     /* Called, if set, about every millisecond of work. To stop the call under way, it fills `error`
-     * and returns false. It may call engine_report() and engine_idle_store(). */
+     * and returns false. It may call engine_report(), engine_target() and engine_history(). */
     bool (*poll)(void *context, Error *error);
+    /* Called, if set, when an imported claim is proved false. The search goes on without it. */
+    void (*false_claim)(void *context, Key key, Fact claim, Fact fact);
     void *context;
 } EngineSetup;
 
@@ -78,12 +81,13 @@ typedef struct {
  * does not keep the others from being solved. */
 bool engine_solve_all(Engine *engine, const EngineBatch *batch, Error *error);
 
-/* Works until the couple is decided. `fact` is all that is known of its key, even after an error.
- */
-bool engine_prove(Engine *engine, Couple couple, Fact *fact, Error *error);
+/* The same as engine_solve() for a couple. `fact` is all that is known of its key, even after an
+ * error. */
+bool engine_prove(Engine *engine, Couple couple, uint64_t budget, Fact *fact, Error *error);
 
-/* Commits all that was learned, and marks the job finished or stopped. The engine stays usable.
- * Does nothing unless the setup says to record. */
+/* Commits all that was learned, and marks the job finished or stopped. Does nothing unless the
+ * setup says to record. The engine stays usable, and until its next call the caller may use the
+ * store. */
 bool engine_commit(Engine *engine, JobState state, Error *error);
 
 /* ---- Looking inside ---- */
@@ -92,22 +96,29 @@ bool engine_commit(Engine *engine, JobState state, Error *error);
  * engine's calls. */
 Search *engine_search(Engine *engine);
 
-/* The setup's store, or NULL while a commit on another thread is using it or after it has failed.
- * The poll is called at least once between two commits. */
+/* The setup's store, or NULL while a commit is using it or after it has failed. */
 Store *engine_idle_store(Engine *engine);
+
+/* The history as it would be stored now, valid until the next call; empty before any search. */
+Bytes engine_history(Engine *engine);
 
 /* The target in hand, or NULL. */
 const EngineTarget *engine_target(const Engine *engine);
 
 /* What the engine has done so far. The pointers are valid until its next call. */
 typedef struct {
-    const char *step;      /* such as "29 spots" */
-    size_t children, open; /* of the step's couple, when it was first expanded and now */
-    ProofNumbers proof;    /* its numbers; 0 and 0 where not yet known */
+    const char *step; /* such as "29 spots" */
+    size_t children,
+        solved_children; /* of the step's couple, as in Growth; 0 where not yet known */
+    ProofNumbers proof;  /* its numbers; 0 and 0 where not yet known */
     uint64_t expansions;
-    uint64_t facts;        /* kept */
-    double commit_seconds; /* of CPU time */
-    double commit_age;     /* seconds since the last commit, or since the start */
+    uint64_t facts; /* kept */
+    uint64_t false_claims;
+    bool loaded;            /* the database has been read for a search, so the next three are set */
+    uint64_t stored;        /* its facts at that time */
+    Totals earlier, totals; /* of the runs on it, without and with this one */
+    double commit_seconds;  /* of CPU time */
+    double commit_age;      /* seconds since the last commit, or since the start */
     /* With workers: */
     unsigned workers, busy, hosts;
     const uint64_t *expansions_by_worker;

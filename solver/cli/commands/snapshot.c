@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/io/exchange_output.h"
 #include "cli/io/snapshot_rotation.h"
+#include "store/store.h"
 
 static bool take(const Options *options, Error *error) {
     Store *store = store_open(options->db, STORE_READ, error);
@@ -16,7 +17,8 @@ static bool take(const Options *options, Error *error) {
 static bool report(const Options *options, Error *error) {
     Store *store = store_open(options->out, STORE_READ, error);
     StoreSummary summary;
-    bool done = store && store_summary(store, &summary, error);
+    bool done = store && store_summary(store, &summary, error) &&
+                store_count_put_off(store, &summary, error);
     store_close(store);
     if (!done)
         return false;
@@ -35,22 +37,21 @@ static bool report(const Options *options, Error *error) {
     return true;
 }
 
-static bool shelve(const Options *options, Error *error) {
-    /* Opened for writing, a missing database would be made. */
+static bool add_to_snapshots(const Options *options, Error *error) {
+    /* A missing database would else be restored from the folder. */
     Store *store = store_open(options->db, STORE_READ, error);
     store_close(store);
     if (!store)
         return false;
     SnapshotRotation rotation;
-    store = rotation_open_store(&rotation, options, error);
-    bool done = store && rotation_save(&rotation, store, false, error);
-    store_close(store);
+    bool done = rotation_open(&rotation, options, error) && rotation_save(&rotation, false, error);
+    rotation_close(&rotation);
     return done;
 }
 
 static Status run(const Options *options, Error *error) {
     if (options->snapshots && !options->out)
-        return shelve(options, error) ? STATUS_OK : error->status;
+        return add_to_snapshots(options, error) ? STATUS_OK : error->status;
     bool done = exchange_output_needs_out(options, "snapshot", "DIR", error) &&
                 take(options, error) && report(options, error);
     return done ? STATUS_OK : error->status;

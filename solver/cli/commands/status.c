@@ -1,4 +1,5 @@
 /* sprouts status: what a database holds, and the job that last wrote to it. */
+#include <stdlib.h>
 #include <time.h>
 
 #include "base/clock.h"
@@ -6,7 +7,7 @@
 #include "cli/command.h"
 #include "cli/io/output.h"
 #include "cli/io/status_file.h"
-#include "store/store.h"
+#include "cli/io/status_tree.h"
 
 typedef struct {
     StoreSummary summary;
@@ -134,7 +135,7 @@ static void print_text(const Options *options, const Survey *survey) {
                  units_size_text(summary->bytes, size),
                  seconds < 1 ? "under a second" : clock_text(seconds, age));
     if (summary->imported)
-        (void)printf("It holds imports: %s imported on trust, which certify can verify.\n",
+        (void)printf("It holds imports: %s claims, which guide a solve and are not yet proved.\n",
                      units_count_text(summary->imported, count));
     for (Rules rules = RULES_NORMAL; rules < RULES_COUNT; rules++) {
         if (!summary->facts[rules])
@@ -150,7 +151,42 @@ static void print_text(const Options *options, const Survey *survey) {
         (void)printf("Check: every page and record is sound.\n");
 }
 
+/* That of the last job's rule set, unless --rules names one. */
+static bool read_history(const Options *options, History *history, Error *error) {
+    if (options->snapshots)
+        return status_file_read_history(options->snapshots, history, error);
+    Store *store = store_open(options->db, STORE_READ, error);
+    StoreSummary summary;
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    bool ok = store && (!options->check || store_check(store, error)) &&
+              store_summary(store, &summary, error);
+    history->rules = ok && options->rules == RULES_NORMAL && summary.job.state != JOB_NONE
+                         ? summary.job.rules
+                         : options->rules;
+    ok = ok && store_history(store, history->rules, &bytes, &size, error);
+    history_decode(history, (Bytes){bytes, size});
+    free(bytes);
+    store_close(store);
+    return ok;
+}
+
+static Status show_tree(const Options *options, Error *error) {
+    History *history = alloc_zeroed(1, sizeof *history);
+    bool ok = read_history(options, history, error);
+    Error unreported;
+    if (ok && !options->json && options->snapshots)
+        (void)status_file_show(options->snapshots, false, &unreported);
+    if (ok)
+        status_tree_print(history, options->json);
+    history_free(history);
+    free(history);
+    return ok ? STATUS_OK : error->status;
+}
+
 static Status run(const Options *options, Error *error) {
+    if (options->tree)
+        return show_tree(options, error);
     if (options->snapshots && !options->check)
         return status_file_show(options->snapshots, options->json, error) ? STATUS_OK
                                                                           : error->status;
@@ -158,6 +194,7 @@ static Status run(const Options *options, Error *error) {
     Store *store = store_open(options->db, STORE_READ, error);
     bool done = store && (!options->check || store_check(store, error)) &&
                 store_summary(store, &survey.summary, error) &&
+                store_count_put_off(store, &survey.summary, error) &&
                 survey_starts(store, &survey, error);
     store_close(store);
     if (!done)
@@ -175,11 +212,14 @@ const Command COMMAND_STATUS = {
     .details = "Shows what the database holds, and the solve that is running on it or ran last. "
                "With --check it also reads every page and record; damage gives status 3. With "
                "--snapshots it shows the report that a job keeps in that folder instead, which can "
-               "be read from another machine.",
-    .options = "check snapshots",
+               "be read from another machine.\n"
+               "--tree shows the work over all runs, the ladder of the open target, and the top of "
+               "its proof. Each position there is a target, which a solve of its own can settle.",
+    .options = "check tree snapshots",
     .examples = {{"sprouts status", "look at ./sprouts.db, even beside a running solve"},
                  {"sprouts status --check --db old.db", "find any damage"},
                  {"sprouts status --snapshots ~/runs/59", "watch a batch job from a login node"},
+                 {"sprouts status --tree", "where the effort goes, and how it gets on"},
                  {"sprouts status --json | jq .facts", "the number of facts"}},
     .run = run,
 };

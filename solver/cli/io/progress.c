@@ -1,6 +1,7 @@
 #include "cli/io/progress.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -31,6 +32,7 @@ bool progress_open(Progress *progress, const Options *options, Error *error) {
 }
 
 void progress_close(Progress *progress) {
+    free(progress->sample.history.bytes);
     if (progress->log)
         (void)fclose(progress->log);
 }
@@ -48,6 +50,10 @@ void progress_sample(Progress *progress, Engine *engine) {
     EngineReport report = engine_report(engine);
     (void)snprintf(sample->step, sizeof sample->step, "%s", report.step);
     sample->report = report;
+    if (progress->options->snapshots) {
+        Bytes history = engine_history(engine);
+        buffer_set(&sample->history, history.bytes, history.size);
+    }
     sample->seconds = now - progress->began;
     sample->rate = (double)(report.expansions - progress->expansions) / span;
     double idle = report.idle_seconds - progress->idle_seconds;
@@ -102,6 +108,9 @@ static void write_status(Progress *progress) {
         if (folders[i] && !status_file_publish(folders[i], &progress->sample))
             warn(progress, folders[i]);
     }
+    if (progress->sample.history.size &&
+        !status_file_publish_history(folders[1], &progress->sample))
+        warn(progress, folders[1]);
     progress->watched = true;
 }
 
@@ -113,7 +122,28 @@ static bool is_due(const Progress *progress, double *last, double least, double 
     return true;
 }
 
+/* Once the engine has read the database for a search, says what the run builds on. */
+static void announce_start(Progress *progress, Engine *engine) {
+    EngineReport report = engine_report(engine);
+    progress->announced = report.loaded;
+    if (!report.loaded || progress->options->quiet || !(report.stored || report.earlier.runs))
+        return;
+    char counts[2][UNITS_TEXT_SIZE];
+    char span[CLOCK_TEXT_SIZE];
+    progress_clear(progress);
+    (void)fprintf(stderr, "resuming from %s stored fact%s",
+                  units_count_text(report.stored, counts[0]), report.stored == 1 ? "" : "s");
+    if (report.earlier.runs)
+        (void)fprintf(stderr, ", after %s expansions in %s of %" PRIu64 " earlier run%s",
+                      units_count_text(report.earlier.expansions, counts[1]),
+                      clock_text(report.earlier.seconds, span), report.earlier.runs,
+                      report.earlier.runs == 1 ? "" : "s");
+    (void)fputc('\n', stderr);
+}
+
 void progress_tick(Progress *progress, Engine *engine) {
+    if (!progress->announced)
+        announce_start(progress, engine);
     if (clock_now() - progress->sampled < SAMPLE_SECONDS)
         return;
     progress_sample(progress, engine);

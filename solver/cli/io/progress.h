@@ -10,7 +10,7 @@ typedef struct {
     const Options *options;
     Sample sample; /* the caller keeps `targets`, `target`, `solved`, `count` and `snapshot` */
     FILE *log;
-    bool terminal, line_shown, watched, warned;
+    bool terminal, line_shown, watched, warned, announced;
     double began, sampled, shown, logged, written;
     uint64_t expansions; /* when last sampled */
     double idle_seconds;
@@ -23,7 +23,7 @@ void progress_close(Progress *progress);
 /* Shows and writes whatever is due. */
 void progress_tick(Progress *progress, Engine *engine);
 
-/* Takes the last figures, before the cluster goes; then writes them with the run's final state. */
+/* Takes the last figures, before the engine goes; then writes them with the run's final state. */
 void progress_sample(Progress *progress, Engine *engine);
 void progress_finish(Progress *progress, const char *state);
 

@@ -4,14 +4,25 @@
 #include "cli/launch.h"
 #include "cluster/master/master.h"
 #include "cluster/net/stop.h"
+#include "game/key_text.h"
 
 static void tend_snapshots(Session *session) {
     Error error;
-    if (!rotation_tend(&session->rotation, engine_idle_store(session->engine), &error)) {
+    if (!rotation_tend(&session->rotation, &error)) {
         progress_clear(&session->progress);
         (void)fprintf(stderr, "sprouts: warning: no snapshot was made: %s\n", error.message);
     }
     session->progress.sample.snapshot = session->rotation.newest_time;
+}
+
+static void name_false_claim(void *context, Key key, Fact claim, Fact fact) {
+    char land[NOTATION_LAND_SIZE];
+    char texts[2][FACT_TEXT_SIZE];
+    (void)key_text(key, land);
+    progress_clear(&((Session *)context)->progress);
+    (void)fprintf(
+        stderr, "sprouts: warning: an imported claim is false: %s is said to have %s, but has %s\n",
+        land, fact_text(claim, texts[0]), fact_text(fact, texts[1]));
 }
 
 bool session_poll(void *context, Error *error) {
@@ -34,8 +45,8 @@ static bool open_store(Session *session, Error *error) {
     if (!session->record)
         return !store_exists(options->db) ||
                (session->store = store_open(options->db, STORE_READ, error));
-    session->store = rotation_open_store(&session->rotation, options, error);
-    return session->store;
+    return rotation_open(&session->rotation, options, error) &&
+           (session->store = store_open(options->db, STORE_WRITE, error));
 }
 
 /* The ranks meet first: a launcher gives up on a rank that is long in restoring a snapshot. */
@@ -58,6 +69,7 @@ static bool open_engine(Session *session, Error *error) {
     setup->record = session->record;
     setup->targets = session->subject;
     setup->poll = session_poll;
+    setup->false_claim = name_false_claim;
     setup->context = session;
     session->engine = engine_create(setup, cluster, error);
     return session->engine;
@@ -65,6 +77,7 @@ static bool open_engine(Session *session, Error *error) {
 
 static void release(Session *session) {
     session->engine = NULL;
+    rotation_close(&session->rotation);
     store_close(session->store);
     book_close(session->setup.book);
     progress_close(&session->progress);
@@ -111,9 +124,8 @@ static void save(Session *session, Error *error) {
         session_add_failure(error, &later);
     Sample *sample = &session->progress.sample;
     progress_sample(&session->progress, session->engine);
-    Store *store = engine_idle_store(session->engine);
     engine_destroy(session->engine);
-    if (store && !rotation_save(&session->rotation, store, sample->report.facts, &later))
+    if (!rotation_save(&session->rotation, sample->report.expansions > 0, &later))
         session_add_failure(error, &later);
     sample->snapshot = session->rotation.newest_time;
     progress_finish(&session->progress, final_state(session, error->status));

@@ -10,23 +10,27 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "store/exchange/exchange.h"
-#include "store/lmdb/db_dir.h"
+#include "store/lmdb/background.h"
 
 #define PREFIX "snapshot-"
-/* In the database: which snapshot it was last restored from, merged with or copied to. */
+/* The lease has a folder of its own, as the database may be in the snapshots' and have one too. */
+#define LEASE_FOLDER ".job"
+/* In the database: the revision of the snapshot that it last took in or was copied to. */
 #define LINEAGE_FILE "lineage"
-
-enum { LINEAGE_SIZE = 64 };
 
 typedef struct {
     unsigned *numbers; /* of the whole snapshots, the newest first */
     size_t count, capacity;
 } Listing;
 
+static Path file_of(const SnapshotRotation *rotation, const char *name) {
+    return db_dir_file(rotation->options->snapshots, name);
+}
+
 static Path path_of(const SnapshotRotation *rotation, unsigned number, const char *suffix) {
     char name[48];
     (void)snprintf(name, sizeof name, PREFIX "%06u%s", number, suffix);
-    return db_dir_file(rotation->options->snapshots, name);
+    return file_of(rotation, name);
 }
 
 static int compare_newest_first(const void *left, const void *right) {
@@ -39,14 +43,12 @@ static int compare_newest_first(const void *left, const void *right) {
 static bool list(SnapshotRotation *rotation, Listing *listing, Error *error) {
     const char *folder = rotation->options->snapshots;
     DIR *directory = opendir(folder);
-    if (!directory)
-        return error_set(error, STATUS_FAILURE, "cannot read %s: %s", folder, strerror(errno));
-    for (const struct dirent *entry; (entry = readdir(directory));) {
+    const struct dirent *entry;
+    for (errno = 0; directory && (entry = readdir(directory)); errno = 0) {
         if (strncmp(entry->d_name, PREFIX, strlen(PREFIX)) != 0)
             continue;
-        char *suffix;
-        unsigned number = (unsigned)strtoul(entry->d_name + strlen(PREFIX), &suffix, 10);
-        Path path = db_dir_file(folder, entry->d_name);
+        unsigned number = (unsigned)strtoul(entry->d_name + strlen(PREFIX), NULL, 10);
+        Path path = file_of(rotation, entry->d_name);
         if (strcmp(path.text, path_of(rotation, number, ".partial").text) == 0) {
             db_dir_remove(path.text);
             continue;
@@ -59,104 +61,134 @@ static bool list(SnapshotRotation *rotation, Listing *listing, Error *error) {
             listing->numbers[listing->count++] = number;
         }
     }
-    (void)closedir(directory);
+    int code = errno;
+    if (directory)
+        (void)closedir(directory);
     if (listing->count)
         qsort(listing->numbers, listing->count, sizeof(unsigned), compare_newest_first);
-    return true;
+    return (directory && !code) ||
+           error_set(error, STATUS_FAILURE, "cannot read %s: %s", folder, strerror(code));
 }
 
-/* Notes a snapshot as the newest, and describes it well enough to know it again. */
-static bool look_at(SnapshotRotation *rotation, unsigned number, char lineage[LINEAGE_SIZE],
-                    Error *error) {
-    Store *store = store_open(path_of(rotation, number, "").text, STORE_READ, error);
-    StoreSummary summary;
-    bool ok = store && store_summary(store, &summary, error);
+static bool summarize(const char *db, StoreSummary *summary, Error *error) {
+    Store *store = store_open(db, STORE_READ, error);
+    bool ok = store && store_summary(store, summary, error);
     store_close(store);
-    if (!ok)
-        return false;
-    rotation->newest_time = summary.committed;
-    rotation->newest_facts = summary.all_facts;
-    (void)snprintf(lineage, LINEAGE_SIZE, "%u %" PRId64 " %" PRIu64 "\n", number, summary.committed,
-                   summary.all_facts);
-    return true;
+    if (!store && access(db_dir_file(db, DB_DIR_DATA).text, F_OK) != 0 && errno == ENOENT)
+        error->damaged = true;
+    return ok;
 }
 
-static bool has_lineage(const char *db, const char *lineage) {
-    char text[LINEAGE_SIZE];
-    FILE *file = fopen(db_dir_file(db, LINEAGE_FILE).text, "re");
-    bool same = file && fgets(text, sizeof text, file) && strcmp(text, lineage) == 0;
-    if (file)
-        (void)fclose(file);
-    return same;
-}
-
-/* Marks a snapshot as the one that the database has caught up with, and as the one to query. If
- * the first fails, the next run only merges when it need not. */
-static void adopt(const SnapshotRotation *rotation, unsigned number, const char *lineage) {
-    Path path = path_of(rotation, number, "");
-    Path draft = db_dir_file(rotation->options->snapshots, "latest.new");
-    (void)unlink(draft.text);
-    if (symlink(strrchr(path.text, '/') + 1, draft.text) == 0)
-        (void)rename(draft.text, db_dir_file(rotation->options->snapshots, "latest").text);
-    FILE *file = fopen(db_dir_file(rotation->options->db, LINEAGE_FILE).text, "we");
-    if (file) {
-        (void)fputs(lineage, file);
-        (void)fclose(file);
-    }
-}
-
-static bool copy_in(const char *snapshot, const char *db, Error *error) {
-    if (store_exists(db)) {
-        ExchangeReport report;
-        return exchange_merge(db, &snapshot, 1, &report, error);
-    }
-    Store *store = store_open(snapshot, STORE_READ, error);
-    bool ok = store && store_snapshot(store, db, error);
+static bool copy(const char *from, const char *to, Error *error) {
+    Store *store = store_open(from, STORE_READ, error);
+    bool ok = store && store_snapshot(store, to, error);
     store_close(store);
     return ok;
 }
 
-static bool is_sound(const char *snapshot, Error *damage) {
-    Store *store = store_open(snapshot, STORE_READ, damage);
-    bool sound = store && store_check(store, damage);
-    store_close(store);
-    return sound;
+/* ---- `latest` ---- */
+
+static bool is_directory(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-typedef enum { RESTORE_DONE, RESTORE_DAMAGED, RESTORE_FAILED } Restore;
+static void remove_entry(const char *path) {
+    if (is_directory(path))
+        db_dir_remove(path);
+    else
+        (void)unlink(path);
+}
 
-static Restore restore_from(SnapshotRotation *rotation, unsigned number, Error *error) {
-    const Options *options = rotation->options;
-    Path path = path_of(rotation, number, "");
-    char lineage[LINEAGE_SIZE];
-    if (!look_at(rotation, number, lineage, error))
-        return RESTORE_DAMAGED;
+/* Makes `latest` the given snapshot, whatever it was. */
+static bool set_latest(const SnapshotRotation *rotation, const char *snapshot, Error *error) {
+    Path latest = file_of(rotation, "latest");
+    Path draft = file_of(rotation, "latest.new");
+    Path old = file_of(rotation, "latest.old");
+    remove_entry(draft.text);
+    remove_entry(old.text);
+    if (symlink(strrchr(snapshot, '/') + 1, draft.text) != 0 && !copy(snapshot, draft.text, error))
+        return false;
+    /* A directory can neither replace nor be replaced in one step. */
+    if (rename(draft.text, latest.text) != 0 &&
+        (rename(latest.text, old.text) != 0 || rename(draft.text, latest.text) != 0))
+        return error_set(error, STATUS_FAILURE, "cannot make %s the newest snapshot, %s: %s",
+                         latest.text, snapshot, strerror(errno));
+    remove_entry(old.text);
+    return true;
+}
+
+/* ---- Restoring ---- */
+
+static void note_newest(SnapshotRotation *rotation, const StoreSummary *newest) {
+    rotation->newest_time = newest->committed;
+    rotation->newest_revision = newest->revision;
+    /* If this fails, the next run only merges when it need not. */
+    FILE *file = fopen(db_dir_file(rotation->options->db, LINEAGE_FILE).text, "we");
+    if (file) {
+        (void)fprintf(file, "%" PRIx64 "\n", newest->revision);
+        (void)fclose(file);
+    }
+}
+
+static bool has_taken_in(const char *db, const StoreSummary *snapshot) {
+    char text[24] = "";
+    FILE *file = fopen(db_dir_file(db, LINEAGE_FILE).text, "re");
+    bool named =
+        file && fgets(text, sizeof text, file) && strtoull(text, NULL, 16) == snapshot->revision;
+    if (file)
+        (void)fclose(file);
+    /* The file may have outlived the data that it spoke of. */
+    StoreSummary own;
+    Error ignored;
+    return summarize(db, &own, &ignored) &&
+           (own.revision == snapshot->revision || (named && own.all_facts >= snapshot->all_facts));
+}
+
+/* After a failure, `error->damaged` says that the snapshot itself is to blame. */
+static bool take_in(const Options *options, const char *snapshot, StoreSummary *summary,
+                    Error *error) {
+    if (!summarize(snapshot, summary, error))
+        return false;
     bool merges = store_exists(options->db);
-    if (merges && has_lineage(options->db, lineage))
-        return RESTORE_DONE;
-    if (!copy_in(path.text, options->db, error)) /* the fault may be at either end */
-        return is_sound(path.text, error) ? RESTORE_FAILED : RESTORE_DAMAGED;
-    adopt(rotation, number, lineage);
-    if (!options->quiet)
-        (void)fprintf(stderr, "%s %s %s %s\n", merges ? "merged" : "restored", path.text,
-                      merges ? "into" : "to", options->db);
-    return RESTORE_DONE;
+    if (merges && has_taken_in(options->db, summary))
+        return true;
+    ExchangeReport report;
+    if (merges ? exchange_merge(options->db, &snapshot, 1, &report, error)
+               : copy(snapshot, options->db, error)) {
+        if (!options->quiet)
+            (void)fprintf(stderr, "%s %s %s %s\n", merges ? "merged" : "restored", snapshot,
+                          merges ? "into" : "to", options->db);
+        return true;
+    }
+    Error damage;
+    Store *store = store_open(snapshot, STORE_READ, &damage);
+    error->damaged = false;
+    if (!(store && store_check(store, &damage)) && damage.damaged)
+        *error = damage;
+    store_close(store);
+    return false;
 }
 
-static bool restore(SnapshotRotation *rotation, const Listing *listing, Error *error) {
+/* Sets `newest` to the number of the newest sound snapshot, or to 0 if there is none at all. */
+static bool restore(SnapshotRotation *rotation, const Listing *listing, unsigned *newest,
+                    Error *error) {
     for (size_t i = 0; i < listing->count; i++) {
-        Error cause = {0};
-        Restore result = restore_from(rotation, listing->numbers[i], &cause);
-        if (result == RESTORE_FAILED)
-            return error_set(error, STATUS_FAILURE, "%s", cause.message);
-        if (result == RESTORE_DONE) {
+        StoreSummary summary;
+        *newest = listing->numbers[i];
+        if (take_in(rotation->options, path_of(rotation, *newest, "").text, &summary, error)) {
+            note_newest(rotation, &summary);
             /* They are set aside only now: were none sound, the next run must not start afresh. */
             while (i--)
                 (void)rename(path_of(rotation, listing->numbers[i], "").text,
                              path_of(rotation, listing->numbers[i], ".damaged").text);
             return true;
         }
-        (void)fprintf(stderr, "sprouts: warning: %s%s\n", cause.message,
+        if (!error->damaged) {
+            error->status = STATUS_FAILURE;
+            return false;
+        }
+        (void)fprintf(stderr, "sprouts: warning: %s%s\n", error->message,
                       i + 1 < listing->count ? "; falling back to the snapshot before" : "");
     }
     return !listing->count ||
@@ -165,77 +197,128 @@ static bool restore(SnapshotRotation *rotation, const Listing *listing, Error *e
                      rotation->options->snapshots);
 }
 
-static bool make_folder(const char *folder, Error *error) {
-    Path path = db_dir_file(folder, "");
-    for (char *slash = path.text; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        (void)mkdir(path.text, 0777);
-        *slash = '/';
-    }
-    return access(path.text, W_OK) == 0 ||
-           error_set(error, STATUS_FAILURE, "cannot write snapshots to %s: %s", folder,
-                     strerror(errno));
-}
+/* ---- Saving ---- */
 
-Store *rotation_open_store(SnapshotRotation *rotation, const Options *options, Error *error) {
-    *rotation = (SnapshotRotation){.options = options, .next = 1};
+/* Renamed first, so that a kill in the middle leaves no half of one under a good name. */
+static void remove_oldest(SnapshotRotation *rotation) {
     Listing listing = {0};
-    bool ok = !options->snapshots ||
-              (make_folder(options->snapshots, error) && list(rotation, &listing, error) &&
-               restore(rotation, &listing, error));
-    free(listing.numbers);
-    rotation->began = clock_now();
-    return ok ? store_open(options->db, STORE_WRITE, error) : NULL;
-}
-
-static void begin(SnapshotRotation *rotation, Store *store) {
-    store_snapshot_begin(store, path_of(rotation, rotation->next, "").text);
-    rotation->running = true;
-    rotation->began = clock_now();
-}
-
-static bool end(SnapshotRotation *rotation, Store *store, Error *error) {
-    rotation->running = false;
-    char lineage[LINEAGE_SIZE];
-    Listing listing = {0};
-    bool made =
-        store_snapshot_end(store, error) && look_at(rotation, rotation->next, lineage, error);
-    if (made)
-        adopt(rotation, rotation->next, lineage);
-    Error unlisted;
-    if (list(rotation, &listing, &unlisted) && made) {
-        /* Renamed first, so that a kill in the middle leaves no half of one under a good name. */
-        for (size_t i = rotation->options->snapshot_keep; i < listing.count; i++) {
-            Path doomed = path_of(rotation, listing.numbers[i], ".partial");
-            if (rename(path_of(rotation, listing.numbers[i], "").text, doomed.text) == 0)
-                db_dir_remove(doomed.text);
-        }
+    Error ignored;
+    bool listed = list(rotation, &listing, &ignored);
+    for (size_t i = rotation->options->snapshot_keep; listed && i < listing.count; i++) {
+        Path doomed = path_of(rotation, listing.numbers[i], ".partial");
+        if (rename(path_of(rotation, listing.numbers[i], "").text, doomed.text) == 0)
+            db_dir_remove(doomed.text);
     }
     free(listing.numbers);
-    return made;
 }
 
-bool rotation_tend(SnapshotRotation *rotation, Store *store, Error *error) {
-    if (!rotation->options->snapshots || !store)
-        return true;
-    if (rotation->running)
-        return !store_snapshot_ready(store) || end(rotation, store, error);
-    if (clock_now() - rotation->began >= rotation->options->snapshot_every)
-        begin(rotation, store);
+static bool make_snapshot(void *context, Error *error) {
+    SnapshotRotation *rotation = context;
+    const Options *options = rotation->options;
+    if (!lease_is_held(rotation->lease))
+        return error_set(error, STATUS_FAILURE,
+                         "another job has taken over %s; this one's work is in %s",
+                         options->snapshots, options->db);
+    Path path = path_of(rotation, rotation->next, "");
+    StoreSummary summary;
+    bool made = copy(options->db, path.text, error);
+    rotation->next += made || store_exists(path.text);
+    if (!made || !set_latest(rotation, path.text, error) ||
+        !summarize(path.text, &summary, error)) {
+        error->status = STATUS_FAILURE;
+        return false;
+    }
+    note_newest(rotation, &summary);
+    remove_oldest(rotation);
     return true;
 }
 
-bool rotation_save(SnapshotRotation *rotation, Store *store, bool news, Error *error) {
-    if (!rotation->options->snapshots)
-        return true;
-    Error superseded;
-    if (rotation->running)
-        (void)end(rotation, store, &superseded);
+/* The folder may have been copied here, with its link followed, dropped or left behind. A `latest`
+ * that is a database of its own may even hold what no numbered snapshot does. */
+static bool mend_latest(SnapshotRotation *rotation, unsigned newest, Error *error) {
+    Path latest = file_of(rotation, "latest");
     StoreSummary summary;
-    if (!store_summary(store, &summary, error))
-        return false;
-    if (!news && summary.all_facts == rotation->newest_facts)
+    if (is_directory(latest.text)) {
+        if (newest && summarize(latest.text, &summary, error) &&
+            summary.revision == rotation->newest_revision)
+            return true;
+        if (take_in(rotation->options, latest.text, &summary, error))
+            return make_snapshot(rotation, error);
+        if (!newest || !error->damaged)
+            return false;
+    }
+    return !newest || set_latest(rotation, path_of(rotation, newest, "").text, error);
+}
+
+static bool take_folder(SnapshotRotation *rotation, Error *error) {
+    Path path = file_of(rotation, LEASE_FOLDER "/");
+    for (char *slash = path.text; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (mkdir(path.text, 0777) != 0 && errno != EEXIST && access(path.text, F_OK) != 0)
+            return error_set(error, STATUS_FAILURE, "cannot write snapshots to %s: %s",
+                             rotation->options->snapshots, strerror(errno));
+        *slash = '/';
+    }
+    rotation->lease = lease_take(path.text, error);
+    return rotation->lease ||
+           error_prefix(error, "snapshot folder %s: ", rotation->options->snapshots);
+}
+
+bool rotation_open(SnapshotRotation *rotation, const Options *options, Error *error) {
+    *rotation = (SnapshotRotation){.options = options, .next = 1};
+    Listing listing = {0};
+    unsigned newest = 0;
+    bool ok = !options->snapshots ||
+              (take_folder(rotation, error) && list(rotation, &listing, error) &&
+               restore(rotation, &listing, &newest, error) && mend_latest(rotation, newest, error));
+    free(listing.numbers);
+    rotation->due = clock_now() + options->snapshot_every;
+    return ok;
+}
+
+static void *run_snapshot(void *context) {
+    SnapshotRotation *rotation = context;
+    if (alloc_guard(make_snapshot, rotation, &rotation->failure))
+        rotation->failure = (Error){0};
+    rotation->ended = true;
+    return NULL;
+}
+
+static void await_snapshot(SnapshotRotation *rotation) {
+    if (rotation->running)
+        (void)pthread_join(rotation->thread, NULL);
+    rotation->running = false;
+}
+
+void rotation_close(SnapshotRotation *rotation) {
+    await_snapshot(rotation);
+    lease_release(rotation->lease);
+    rotation->lease = NULL;
+}
+
+bool rotation_tend(SnapshotRotation *rotation, Error *error) {
+    if (rotation->ended) {
+        await_snapshot(rotation);
+        rotation->ended = false;
+        *error = rotation->failure;
+        return error->status == STATUS_OK;
+    }
+    if (rotation->lease && !rotation->running && clock_now() >= rotation->due) {
+        rotation->due = clock_now() + rotation->options->snapshot_every;
+        rotation->running = background_start(&rotation->thread, run_snapshot, rotation);
+        if (!rotation->running)
+            (void)run_snapshot(rotation);
+    }
+    return true;
+}
+
+bool rotation_save(SnapshotRotation *rotation, bool searched, Error *error) {
+    if (!rotation->lease)
         return true;
-    begin(rotation, store);
-    return end(rotation, store, error);
+    await_snapshot(rotation);
+    StoreSummary summary;
+    if (!summarize(rotation->options->db, &summary, error))
+        return false;
+    bool saved = rotation->newest_time && summary.revision == rotation->newest_revision;
+    return (saved && !searched) || make_snapshot(rotation, error);
 }

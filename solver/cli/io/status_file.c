@@ -1,7 +1,9 @@
 #include "cli/io/status_file.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -41,13 +43,16 @@ void status_file_write_json(FILE *stream, const Sample *sample) {
     jsonl_string(&json, "target", sample->target);
     jsonl_string(&json, "step", sample->step);
     jsonl_count(&json, "children", report->children);
-    jsonl_count(&json, "children_solved", report->children - report->open);
+    jsonl_count(&json, "children_solved", report->solved_children);
     write_proof(&json, "proof_win", report, report->proof.win);
     write_proof(&json, "proof_loss", report, report->proof.loss);
     jsonl_real(&json, "seconds", sample->seconds);
     jsonl_count(&json, "expansions", report->expansions);
     jsonl_real(&json, "rate", sample->rate);
     jsonl_count(&json, "new_facts", report->facts);
+    jsonl_count(&json, "total_runs", report->totals.runs);
+    jsonl_count(&json, "total_expansions", report->totals.expansions);
+    jsonl_real(&json, "total_seconds", report->totals.seconds);
     jsonl_count(&json, "hosts", report->hosts);
     jsonl_count(&json, "workers", report->workers);
     jsonl_count(&json, "busy_workers", report->busy);
@@ -67,11 +72,15 @@ static void write_step(FILE *stream, const Sample *sample) {
     const EngineReport *report = &sample->report;
     (void)fprintf(stream, "target:     %.200s\nstep:       %s", sample->target, sample->step);
     if (report->children)
-        (void)fprintf(stream, ", %zu of %zu children solved", report->children - report->open,
+        (void)fprintf(stream, ", %zu of %zu children solved", report->solved_children,
                       report->children);
+    bool wins = report->proof.win < report->proof.loss;
     if (has_proof(report))
-        (void)fprintf(stream, "\nproof:      %.3g to win, %.3g to lose", report->proof.win,
-                      report->proof.loss);
+        (void)fprintf(stream, "\noutlook:    a %s looks %.3g times as costly to prove as a %s",
+                      wins ? "loss" : "win",
+                      wins ? report->proof.loss / report->proof.win
+                           : report->proof.win / report->proof.loss,
+                      wins ? "win" : "loss");
     (void)fputc('\n', stream);
 }
 
@@ -91,6 +100,10 @@ static void write_text(FILE *stream, const Sample *sample) {
                   units_count_text(report->expansions, counts[0]),
                   units_count_text((uint64_t)sample->rate, counts[1]),
                   units_count_text(report->facts, counts[2]));
+    if (report->earlier.runs)
+        (void)fprintf(stream, "all runs:   %s expansions in %s of %" PRIu64 " runs\n",
+                      units_count_text(report->totals.expansions, counts[0]),
+                      clock_text(report->totals.seconds, span), report->earlier.runs + 1);
     if (report->workers)
         (void)fprintf(stream, "workers:    %u on %u host%s, idle %.0f%% of the time\n",
                       report->workers, report->hosts, report->hosts == 1 ? "" : "s",
@@ -112,7 +125,8 @@ static bool replace(const char *folder, const char *name, void (*write)(FILE *, 
     if (!stream)
         return false;
     write(stream, sample);
-    return fclose(stream) == 0 && rename(draft, path) == 0;
+    bool written = !ferror(stream);
+    return fclose(stream) == 0 && written && rename(draft, path) == 0;
 }
 
 bool status_file_publish(const char *folder, const Sample *sample) {
@@ -120,13 +134,39 @@ bool status_file_publish(const char *folder, const Sample *sample) {
            replace(folder, "status.txt", write_text, sample);
 }
 
-bool status_file_show(const char *folder, bool json, Error *error) {
+static void write_history(FILE *stream, const Sample *sample) {
+    (void)fwrite(sample->history.bytes, 1, sample->history.size, stream);
+}
+
+bool status_file_publish_history(const char *folder, const Sample *sample) {
+    return replace(folder, "status.history", write_history, sample);
+}
+
+static FILE *open_report(const char *folder, const char *suffix, Error *error) {
     char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s/status.%s", folder, json ? "json" : "txt");
+    (void)snprintf(path, sizeof path, "%s/status.%s", folder, suffix);
     FILE *stream = fopen(path, "re");
     if (!stream)
-        return error_set(error, STATUS_FAILURE, "no solve has reported in %s: %s: %s", folder, path,
-                         strerror(errno));
+        error_set(error, STATUS_FAILURE, "no solve has reported in %s: %s: %s", folder, path,
+                  strerror(errno));
+    return stream;
+}
+
+bool status_file_read_history(const char *folder, History *history, Error *error) {
+    FILE *stream = open_report(folder, "history", error);
+    if (!stream)
+        return false;
+    uint8_t *bytes = alloc_resize(NULL, HISTORY_SIZE_MAX, 1);
+    history_decode(history, (Bytes){bytes, fread(bytes, 1, HISTORY_SIZE_MAX, stream)});
+    free(bytes);
+    (void)fclose(stream);
+    return true;
+}
+
+bool status_file_show(const char *folder, bool json, Error *error) {
+    FILE *stream = open_report(folder, json ? "json" : "txt", error);
+    if (!stream)
+        return false;
     struct stat file = {0};
     (void)fstat(fileno(stream), &file);
     bool running = false;

@@ -21,7 +21,8 @@ Links links_create(Router *router, double timeout) {
 
 void links_free(Links *links) {
     free(links->links);
-    free(links->shared.bytes);
+    free(links->facts.bytes);
+    free(links->claims.bytes);
 }
 
 unsigned links_broadcast(Links *links, MessageKind kind, const void *body, size_t size) {
@@ -42,17 +43,20 @@ void links_forward(Links *links, unsigned from_relay, Bytes facts) {
 }
 
 static void send_shared(Links *links) {
-    if (links->shared.size)
-        links_forward(links, 0, buffer_bytes(&links->shared));
-    links->shared.size = 0;
+    if (links->facts.size)
+        links_forward(links, 0, buffer_bytes(&links->facts));
+    if (links->claims.size)
+        (void)links_broadcast(links, MESSAGE_CLAIMS, links->claims.bytes, links->claims.size);
+    links->facts.size = links->claims.size = 0;
 }
 
-void links_share(Links *links, Key key, Fact fact) {
+void links_share(Links *links, Key key, Fact fact, bool claim) {
+    Buffer *waiting = claim ? &links->claims : &links->facts;
     size_t relays;
     (void)router_relays(links->router, &relays);
     if (relays)
-        wire_put_fact(&links->shared, key, fact);
-    if (links->shared.size >= FACTS_BATCH_SIZE)
+        wire_put_fact(waiting, key, fact);
+    if (waiting->size >= FACTS_BATCH_SIZE)
         send_shared(links);
 }
 

@@ -15,8 +15,8 @@ typedef struct {
 typedef struct {
     Router *router;
     double timeout;
-    Link *links;   /* by rank */
-    Buffer shared; /* facts of the master's own host, not yet sent to the others */
+    Link *links;          /* by rank */
+    Buffer facts, claims; /* of the master's own host, not yet sent to the others */
     double shared_at, beat_at;
     bool beating; /* the other hosts expect heartbeats */
 } Links;
@@ -27,9 +27,9 @@ void links_free(Links *links);
 /* Sends a message to the relay of every other host, and returns how many there are. */
 unsigned links_broadcast(Links *links, MessageKind kind, const void *body, size_t size);
 
-/* Pass facts to the other hosts: one from the master's own, or those that came through a relay. A
- * host that is far behind misses them, which only costs work. */
-void links_share(Links *links, Key key, Fact fact);
+/* Pass facts to the other hosts: a fact or claim from the master's own, or those that came through
+ * a relay. A host that is far behind misses them, which only costs work. */
+void links_share(Links *links, Key key, Fact fact, bool claim);
 void links_forward(Links *links, unsigned from_relay, Bytes facts);
 
 /* Whether some host is half that far behind. */

@@ -31,9 +31,8 @@ typedef struct {
     MasterTree tree;
     Scheduler scheduler;
     Throttle throttle;
-    bool news;            /* a result has come since the last round */
-    uint64_t *expansions; /* by rank */
-    size_t root_children;
+    bool news;                     /* a result has come since the last round */
+    uint64_t *expansions;          /* by rank */
     double message_at;             /* when the last one came */
     double cpu_mark, wait_seconds; /* of this thread's CPU time */
     unsigned frontiers_due, quits;
@@ -59,7 +58,7 @@ static void add_fact(Master *master, Key key, Fact fact) {
 static void tree_learned(void *context, Key key, Fact fact) {
     Master *master = context;
     add_fact(master, key, fact);
-    links_share(&master->links, key, fact);
+    links_share(&master->links, key, fact, false);
     if (threshold_keeps(commit_queue_threshold(master->setup.commits), fact))
         commit_queue_put(master->setup.commits, key, fact);
 }
@@ -114,6 +113,15 @@ static void take_heartbeat(Master *master, unsigned worker, Bytes body) {
     note_signal(master, (int)beat.signal);
 }
 
+static void take_false_claim(Master *master, Bytes body) {
+    const SearchSetup *engine = &master->setup.search;
+    Key key;
+    Fact claim;
+    Fact fact;
+    if (wire_get_fact(&body, &key, &claim) && wire_get_fact(&body, &key, &fact))
+        engine->false_claim(engine->context, key, claim, fact);
+}
+
 static void take_message(Master *master, const Message *message) {
     Bytes body = message->body;
     switch (message->kind) {
@@ -132,6 +140,9 @@ static void take_message(Master *master, const Message *message) {
     case MESSAGE_FRONTIER:
         search_load_frontier(master->search, body.bytes, body.size);
         master->frontiers_due--;
+        break;
+    case MESSAGE_FALSE_CLAIM:
+        take_false_claim(master, body);
         break;
     case MESSAGE_FAILURE:
         if (!has_failed(master))
@@ -192,8 +203,8 @@ static bool serve(Backend *backend, Error *error) {
     return !has_failed(master);
 }
 
-static void share(Backend *backend, Key key, Fact fact) {
-    links_share(&((Master *)backend)->links, key, fact);
+static void share(Backend *backend, Key key, Fact fact, bool claim) {
+    links_share(&((Master *)backend)->links, key, fact, claim);
 }
 
 /* The best of the frontier that the engine has loaded goes to the other hosts. */
@@ -230,8 +241,6 @@ static bool schedule_if_due(Master *master) {
                     duty == DUTY_SURVEY);
     throttle_dealt(&master->throttle, clock_now(), duty, clock_thread_cpu() - start);
     master->news = false;
-    if (master->root_children < master->tree.root->edges_made)
-        master->root_children = master->tree.root->edges_made;
     return true;
 }
 
@@ -268,7 +277,6 @@ static bool prove(Backend *backend, Couple couple, uint64_t budget, Fact *fact, 
     const SearchSetup *engine = &master->setup.search;
     share_frontier(master);
     tree_set_root(&master->tree, couple);
-    master->root_children = 0;
     master->cpu_mark = clock_thread_cpu();
     throttle_hurry(&master->throttle);
     bool ok = true;
@@ -332,11 +340,8 @@ static void report(const Backend *backend, EngineReport *report) {
         report->busy += busy;
         report->idle_seconds += link->idle_seconds + (busy ? 0 : now - link->heard);
     }
-    if (master->tree.root) {
+    if (master->tree.root)
         report->proof = master->tree.root->proof;
-        report->children = master->root_children;
-        report->open = tree_open_count(master->tree.root);
-    }
 }
 
 static Search *start(Backend *backend, const BackendSetup *setup, Error *error) {

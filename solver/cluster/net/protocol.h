@@ -15,14 +15,16 @@ typedef enum {
     /* To a worker */
     MESSAGE_JOB,    /* a Job, then its key */
     MESSAGE_CANCEL, /* a Job's serial: end it now */
+    MESSAGE_CLAIMS, /* claims, packed as facts are */
     MESSAGE_PAUSE,  /* the master may be silent until its next heartbeat */
     MESSAGE_REPORT, /* send the host's frontier */
     MESSAGE_SHARE,  /* others are idle: give back queued jobs, or else split the running one */
     /* To the master */
-    MESSAGE_RESULT,  /* a JobResult, then its children: each a ChildHead and its keys */
-    MESSAGE_JOURNAL, /* facts below the floor, for the journal */
-    MESSAGE_BUSY,    /* a long expansion keeps this rank, and those that it relays for, quiet */
-    MESSAGE_FAILURE, /* the text of an error */
+    MESSAGE_RESULT,      /* a JobResult, then its children: each a ChildHead and its keys */
+    MESSAGE_JOURNAL,     /* facts below the floor, for the journal */
+    MESSAGE_BUSY,        /* a long expansion keeps this rank, and those that it relays for, quiet */
+    MESSAGE_FALSE_CLAIM, /* the claim and then the fact, each with the key */
+    MESSAGE_FAILURE,     /* the text of an error */
 } MessageKind;
 
 enum {

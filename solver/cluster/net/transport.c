@@ -27,15 +27,19 @@ struct Transport {
     uint8_t *delivered;
 };
 
+static bool is_one(const char *variable) {
+    const char *value = getenv(variable);
+    return value && strcmp(value, "1") == 0;
+}
+
+/* Where PMIx is Slurm's default, even the shell of an interactive job has a rank. */
 bool transport_launched(void) {
-    return getenv("OMPI_COMM_WORLD_RANK") || getenv("PMIX_RANK");
+    return getenv("OMPI_COMM_WORLD_RANK") ||
+           (getenv("PMIX_RANK") && !is_one("SLURM_STEP_NUM_TASKS"));
 }
 
 bool transport_has_peers(void) {
-    const char *size = getenv("OMPI_COMM_WORLD_SIZE");
-    if (!size)
-        size = getenv("SLURM_STEP_NUM_TASKS");
-    return transport_launched() && !(size && strcmp(size, "1") == 0);
+    return transport_launched() && !is_one("OMPI_COMM_WORLD_SIZE");
 }
 
 unsigned transport_launched_rank(void) {
