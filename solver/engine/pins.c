@@ -24,8 +24,9 @@ Pin *pins_find(Pins *pins, Key key) {
             low = middle + 1;
     }
     pins->items = alloc_reserve(pins->items, &pins->capacity, pins->count + 1, sizeof(Pin));
+    key.bytes = memcpy(alloc_resize(NULL, key.size, 1), key.bytes, key.size);
     Pin *pin = &pins->items[low];
     memmove(pin + 1, pin, (pins->count++ - low) * sizeof *pin);
-    *pin = (Pin){.key = {memcpy(alloc_resize(NULL, key.size, 1), key.bytes, key.size), key.size}};
+    *pin = (Pin){.key = key};
     return pin;
 }
