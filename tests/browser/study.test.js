@@ -144,7 +144,13 @@ test('your own record, whole or cut short, is still a game against the computer'
   const [a, b] = await start(3, 'pc');
   await drag(page, [a, b]);
   await atMove(2);
-  await paste(`${await record()}\n`, 'record of this game');
+  const own = await record();
+  await paste(`${own}\n`, 'record of this game');
+  await sees(page, 'status', 'Your move');
+  await page.click('#new');
+  await atMove(0);
+  await paste(own, '');
+  await atMove(2);
   await sees(page, 'status', 'Your move');
   await paste('3+ 1(4)2');
   await sees(page, 'players', 'the computer red');

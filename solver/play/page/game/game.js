@@ -81,7 +81,8 @@ export class Game {
 
   /** Whether it has a move by a person, or from a record. */
   get begun() {
-    return this.script.length > 0 || this.turns.some((turn) => turn.fresh > 0 && !turn.proof);
+    const cutShort = this.turns[0].played > 0; // as format 1 stored a long game
+    return cutShort || this.script.length > 0 || this.turns.some((t) => t.fresh > 0 && !t.proof);
   }
 
   /** Whether it is a mere start, with at most the computer's first move, and not worth keeping. */

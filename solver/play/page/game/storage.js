@@ -6,7 +6,7 @@ import { Game } from './game.js';
 
 /** @import {Turn} from './turn.js' */
 
-/** @typedef {{id: string, title: string, time: number, turns: number, blank: boolean}} Summary */
+/** @typedef {{id: string, title: string, time: number, turns: number, blank: boolean, record?: string}} Summary */
 
 const GAME_PREFIX = 'sprouts-game-2:';
 const SETTINGS_KEY = 'sprouts-settings-2';
@@ -143,7 +143,14 @@ export class GameStorage {
   /** When the storage is full, the oldest games make room, unless that does not help. @param {Game} game */
   #write(game) {
     const { id, turns, blank } = game;
-    const summary = { id, title: this.#title(game), time: Date.now(), turns: turns.length, blank };
+    const summary = {
+      id,
+      title: this.#title(game),
+      time: Date.now(),
+      turns: turns.length,
+      blank,
+      record: game.text,
+    };
     const text = `${JSON.stringify(summary)}\n${pack(game)}`;
     const put = (/** @type {string} */ key, /** @type {string} */ value) =>
       attempt(() => localStorage.setItem(key, value) ?? true);

@@ -195,8 +195,9 @@ function inflate(rim, gap, tension) {
 function spread(nodes, radii) {
   for (let i = 0; i < nodes.length; i++) {
     for (let j = 0; j < i; j++) {
-      const [p, q, apart] = [nodes[i], nodes[j], distance(nodes[i], nodes[j])];
-      const squeeze = (radii[i] + radii[j]) / apart;
+      const p = nodes[i];
+      const q = nodes[j];
+      const squeeze = (radii[i] + radii[j]) / distance(p, q);
       if (squeeze <= 1) continue;
       const force = SPOT_REPULSION * (squeeze - 1) * squeeze ** 2;
       const stiffness = SPOT_REPULSION * squeeze ** 3;

@@ -85,32 +85,38 @@ export class Controller {
 
   /** Opens a record or a position. @param {string} text @param {string} rules for a position */
   open(text, rules) {
-    const { game: old, settings } = this.#state;
+    const { game: old } = this.#state;
     const tidy = text.trim().replace(/\s+/g, ' ');
     if (tidy === old.text && old.begun) return this.resume('That is the record of this game.');
     this.#run(async (task) => {
-      const { spots, setup, moves, ...rest } = await task.api.open(text.trimEnd(), rules);
-      const picture = await this.#drawSetup(task, spots, setup);
-      const game = new Game(
-        [await firstTurn(task.api, rest.rules, picture, setup)],
-        settings.players,
-      );
-      if (moves.length === 0 && !rest.illegal) {
-        game.paused = game.fromPosition;
-        this.#replace(game);
-        return revealGame();
-      }
-      // A longer or shorter record of the game in progress is still between the same players.
-      const [shorter, longer] = [`${tidy} `, `${old.text} `].sort((a, b) => a.length - b.length);
-      const own = old.begun && !old.notes && longer.startsWith(shorter);
-      const { written, winner, ambiguous, illegal } = rest;
-      game.notes = { written, winner, ambiguous, illegal };
-      Object.assign(game, { script: moves, text: tidy, players: own ? old.players : 'pp' });
-      game.paused = settings.numbers = true;
+      // The record of an earlier game brings that game back, with its players and its picture.
+      const known = this.#storage.list().find(({ record, blank }) => record === tidy && !blank);
+      const own = known && this.#storage.load(known.id);
+      const game = own?.begun && !own.studies ? own : await this.#read(task, text, tidy, rules);
       this.#replace(game);
       revealGame();
-      say(loadedText(game), Boolean(recordWarning(game.notes)));
+      if (game.notes) say(loadedText(game), Boolean(recordWarning(game.notes)));
     });
+  }
+
+  /** @param {Task} task @param {string} text @param {string} tidy @param {string} rules */
+  async #read(task, text, tidy, rules) {
+    const { game: old, settings } = this.#state;
+    const { spots, setup, moves, ...opened } = await task.api.open(text.trimEnd(), rules);
+    const picture = await this.#drawSetup(task, spots, setup);
+    const game = new Game(
+      [await firstTurn(task.api, opened.rules, picture, setup)],
+      settings.players,
+    );
+    game.paused = game.fromPosition;
+    if (moves.length === 0 && !opened.illegal) return game;
+    // A longer or shorter record of the game in progress is still between the same players.
+    const [shorter, longer] = [`${tidy} `, `${old.text} `].sort((a, b) => a.length - b.length);
+    const players = old.begun && longer.startsWith(shorter) ? old.players : 'pp';
+    const { written, winner, ambiguous, illegal } = opened;
+    const notes = { written, winner, ambiguous, illegal };
+    Object.assign(settings, { numbers: true, mayCross: false });
+    return Object.assign(game, { script: moves, text: tidy, players, notes, paused: true });
   }
 
   /** Shows another of the stored games. @param {string} id @param {number} [at] */
@@ -120,7 +126,6 @@ export class Controller {
       if (!game) throw new Error('The browser no longer has that game.');
       game.at = Math.min(at ?? game.at, game.turns.length - 1);
       game.paused = game.at < game.end;
-      if (!game.studies) this.#state.settings.players = game.players;
       this.#enter(game);
       revealGame();
     });
@@ -149,7 +154,10 @@ export class Controller {
     if (at < 0) return;
     this.#run(async (task) => {
       this.#goal = at;
-      const frames = await this.#drawRecord(task, at);
+      const frames = await this.#drawRecord(task, at).catch((error) => {
+        control('timeline').value = String(task.signal.aborted ? this.#goal : game.at);
+        throw error;
+      });
       game.at = at;
       game.paused = game.computerPlays(game.turn);
       await this.#settle(task, game, frames);
@@ -251,7 +259,7 @@ export class Controller {
   /** Analyses if asked to, and plays the computer's moves. @param {Task} task */
   async #proceed(task) {
     const state = this.#state;
-    // A game of format 1 was stored without its whole record.
+    // A game of format 1 has no record of all its moves, nor has a turn that was read from storage.
     if (!state.game.text && state.game.last.moves && !state.game.fromPosition) {
       state.game.text = (await task.api.state(state.game.line)).record;
       this.#show();
@@ -361,6 +369,7 @@ export class Controller {
   #replace(game) {
     const old = this.#state.game;
     game.back = old.blank ? old.back : { id: old.id, at: old.at, kind: 'game' };
+    if (game.back?.id === game.id) game.back = null;
     this.#enter(game);
   }
 
@@ -369,6 +378,7 @@ export class Controller {
     const { game: old, settings } = this.#state;
     if (old.blank) this.#storage.remove(old);
     settings.rules = game.rules;
+    if (!game.studies) settings.players = game.players;
     if (!game.fromPosition) settings.spots = game.last.picture.placed;
     this.#view.viewport.zoom = 1;
     this.#arrive(game);
