@@ -126,6 +126,20 @@ const uint8_t *pages_map_start(const uint8_t *key, size_t page_size) {
     return start - page_at(start).number * page_size;
 }
 
+/* A key out of order would mislead searches, and those of other pages once it is split off. */
+static bool is_in_order(const uint8_t *leaf, size_t count) {
+    Key before;
+    pages_node(leaf, 0, &before);
+    for (size_t i = 1; i < count; i++) {
+        Key key;
+        pages_node(leaf, i, &key);
+        if (key_compare(before, key) >= 0)
+            return false;
+        before = key;
+    }
+    return true;
+}
+
 /* What lies outside the map is the transaction's own copy of a page. */
 bool pages_may_change(Bytes map, size_t page_size, StoredRecord record, const uint8_t **checked) {
     size_t offset = (uintptr_t)record.value.bytes - (uintptr_t)map.bytes;
@@ -142,5 +156,6 @@ bool pages_may_change(Bytes map, size_t page_size, StoredRecord record, const ui
     if (offset >= map.size || leaf == *checked)
         return true;
     *checked = leaf;
-    return pages_is_sound(leaf, page_size, offset / page_size, PAGE_LEAF, &count);
+    return pages_is_sound(leaf, page_size, offset / page_size, PAGE_LEAF, &count) &&
+           is_in_order(leaf, count);
 }
