@@ -63,7 +63,7 @@ bench_import() {
     make_lines "$1" >"$work/lines.spr"
     measure "import $1 lines" sprouts import "$work/lines.spr" --quiet
     awk -v lines="$1" '{ printf "%d lines a second\n", lines / $1 }' "$work/time"
-    measure export sprouts export --out /dev/null
+    measure export sprouts export --out /dev/null --trust-imports
     sprouts status | sed -n 1p
 }
 
@@ -74,11 +74,13 @@ bench_scale() {
     forget && measure 'query, from disk' sprouts query 11
     measure 'query, from memory' sprouts query 11
     forget && measure 'preload a fifth, from disk' store_scale preload "$SPROUTS_DB" $(($1 / 5))
-    forget && measure 'resume and solve 12, from disk' sprouts solve 12 --quiet
+    forget && measure 'open and commit 1 fact, from disk' store_scale commit "$SPROUTS_DB" 1
     forget && measure 'status --check, from disk' sprouts status --check
     measure snapshot sprouts snapshot --out "$work/copy"
     measure 'commit 50000 scattered facts' store_scale commit "$SPROUTS_DB" 50000
-    measure 'keep 3000000 as a solve does' store_scale solve "$SPROUTS_DB" 3000000
+    measure 'keep 1000000 as a solve does' store_scale kill "$SPROUTS_DB" 1000000
+    measure 'query, after that is killed' sprouts query 11
+    measure 'status, after that is killed' sprouts status
 }
 
 if [ "$1" = import ]; then

@@ -19,7 +19,7 @@ struct Store {
     bool shared;
     WorkingCopy *copy; /* a writer's */
     bool lasting;      /* a reader has a private copy of the published file */
-    double opened;     /* when a reader last looked for a newer file */
+    double reopen_at;  /* when a reader next looks for a newer file */
     WalIndex indexes[RULES_COUNT];
     Answerer *answerers[RULES_COUNT]; /* made when needed */
     /* For the next commit: */

@@ -11,8 +11,10 @@
 #include "store/lmdb/fault_guard.h"
 #include "store/lmdb/lease.h"
 
-/* So often a reader on shared storage looks for a newer file. */
+/* A reader on shared storage looks for a newer file after a second, and after ten times as long as
+ * the last one took to open. */
 #define REOPEN_SECONDS 1.0
+enum { REOPEN_FACTOR = 10 };
 
 bool store_blame(const char *path, Error *error) {
     return error_prefix(error, "database %s: ", path);
@@ -30,7 +32,8 @@ static bool open_shared(Store *store, bool lasting, Error *error) {
     Path path;
     bool local = working_copy_find(folder, &path);
     lasting = lasting && !local && lease_holder(folder).pid;
-    store->opened = clock_now();
+    double start = clock_now();
+    store->reopen_at = start + REOPEN_SECONDS;
     if (old && !lasting && environment_is_in(old, local ? path.text : folder))
         return true;
     Environment *environment = local ? environment_open(path.text, ACCESS_READ, error) : NULL;
@@ -39,6 +42,7 @@ static bool open_shared(Store *store, bool lasting, Error *error) {
     environment_close(old, store->access);
     store->environment = environment;
     store->lasting = lasting;
+    store->reopen_at += REOPEN_FACTOR * (clock_now() - start);
     for (Rules rules = RULES_NORMAL; rules < RULES_COUNT; rules++)
         wal_index_free(&store->indexes[rules]);
     return true;
@@ -126,7 +130,7 @@ static bool follows_published(const Store *store) {
 bool store_read(Store *store, TxnWork *work, void *context, Error *error) {
     if (!follows_published(store))
         return environment_read(store->environment, work, context, error);
-    if (clock_now() >= store->opened + REOPEN_SECONDS && !open_shared(store, false, error))
+    if (clock_now() >= store->reopen_at && !open_shared(store, false, error))
         return false;
     if (environment_read(store->environment, work, context, error))
         return true;
@@ -135,13 +139,9 @@ bool store_read(Store *store, TxnWork *work, void *context, Error *error) {
            environment_read(store->environment, work, context, error);
 }
 
-/* A private copy serves until the next look-up that finds it old. */
 static bool prepare_long_read(Store *store, Error *error) {
-    if (!follows_published(store))
-        return true;
-    bool done = store->lasting || open_shared(store, true, error);
-    store->opened = clock_now();
-    return done;
+    return !follows_published(store) || (store->lasting && clock_now() < store->reopen_at) ||
+           open_shared(store, true, error);
 }
 
 bool store_sweep(Store *store, TxnWork *work, void *context, Error *error) {

@@ -231,7 +231,7 @@ bound() {
     format_1 database-format-1
     assert_records sprouts.db 0 109
     expect 1 sprouts query 6 12 --json
-    assert_json '[.outcome, .claim.outcome]' '["unknown","loss"] ["unknown","loss"]'
+    assert_json '[.outcome, .claimed_outcome]' '["unknown","loss"] ["unknown","loss"]'
     expect 0 sprouts query 1-6 12 --json --trust-imports
     assert_json .outcome 'loss loss win win win loss loss'
     sprouts merge sprouts.db --db merged
@@ -243,7 +243,7 @@ bound() {
     local db
     for db in sprouts.db repaired; do
         expect 1 sprouts query 6 12 --json --db "$db"
-        assert_json '[.outcome, .claim.outcome]' '["loss",null] ["unknown","loss"]'
+        assert_json '[.outcome, .claimed_outcome]' '["loss",null] ["unknown","loss"]'
     done
 }
 
@@ -271,13 +271,13 @@ on_host() {
     kill -KILL "$writer"
     wait "$writer" || true
     rm -r disk-a
-    touch -d '1 hour ago' shared/db/lease/holder
+    touch -d '1 hour ago' shared/db/writer.lease/holder
     expect 0 from_b status --json
     assert_json .job.state killed
     expect 0 from_b solve 5 --json
     assert_json .expansions 0
     expect 0 from_b solve 12
     assert_equal "$(ls -A disk-b)" ''
-    [ ! -e shared/db/lease ]
+    [ ! -e shared/db/writer.lease ]
     expect 0 sprouts query 5 12
 }

@@ -43,7 +43,7 @@ exported() {
     expect 0 sprouts merge false.db --json
     assert_json '[.read, .added + .known + .dropped, .dropped >= 2]' '[3,3,true]'
     expect 0 sprouts query 6 7 --json --trust-imports
-    assert_json '[.outcome, .claim]' '["loss",null] ["loss",null]'
+    assert_json '[.outcome, .claimed_outcome]' '["loss",null] ["loss",null]'
 }
 
 @test "a file that Windows saved imports like the original" {

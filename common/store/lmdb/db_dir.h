@@ -9,7 +9,7 @@
 #define DB_DIR_DATA "data.mdb"
 #define DB_DIR_READERS "lock.mdb"
 #define DB_DIR_OWNER "owner"
-#define DB_DIR_LEASE "lease"
+#define DB_DIR_LEASE "writer.lease"
 
 typedef struct {
     char text[PATH_MAX];

@@ -122,13 +122,9 @@ static void print_json(const Options *options, const Target *target, const Reply
     jsonl_count(&json, "expansions", 0);
     jsonl_real(&json, "seconds", seconds);
     exchange_output_excluded(&json, reply->known.excluded);
-    if (reply->claimed) {
-        jsonl_object(&json, "claim");
-        output_answer(&json, reply->claim);
-        jsonl_close(&json);
-    } else {
-        jsonl_null(&json, "claim");
-    }
+    jsonl_string(&json, "claimed_outcome",
+                 reply->claimed ? outcome_name(reply->claim.outcome) : NULL);
+    jsonl_count_or_null(&json, "claimed_nimber", reply->claimed ? reply->claim.nimber : -1);
     jsonl_bool(&json, "in_book", reply->in_book);
     jsonl_end(&json);
 }

@@ -49,13 +49,13 @@ void exchange_output_report(const Options *options, const ExchangeReport *report
     char known[UNITS_TEXT_SIZE];
     (void)printf("Read ");
     exchange_output_print_count(report->read, unit);
-    print_any(", and ", report->derived, "winning start", " that they imply,");
+    print_any(" and ", report->derived, "implied winning start", "");
     (void)printf(" into %s: %s", options->db, report->added ? "" : "nothing new, ");
     print_any("", report->added - report->claims, "new fact", ", ");
     print_any("", report->claims, "new claim", ", ");
     print_any("", report->dropped, "contradicted claim", " dropped, ");
     (void)printf("%s known already.\n", units_count_text(report->known, known));
-    if (report->claims)
+    if (report->claims && !options->quiet)
         (void)printf("Claims guide `solve`, which proves them; `query --trust-imports` answers "
                      "from them unproved.\n");
     if (*report->snapshot)

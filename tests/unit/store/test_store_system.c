@@ -339,7 +339,7 @@ static void a_shared_data_file_is_replaced_and_never_changed(void **state) {
     store_close(writer);
     store_close(second);
     fixture_expect_facts("old", 500);
-    assert_int_equal(rmdir("node") | !access("db/lease", F_OK), 0);
+    assert_int_equal(rmdir("node") | !access("db/writer.lease", F_OK), 0);
 }
 
 /* Starts a writer on a host, which commits the facts 500 to 1000 and then gets a signal. If it is
@@ -390,7 +390,7 @@ static void a_silent_writer_loses_the_database_but_not_its_facts(void **state) {
     (void)state;
     fill();
     pid_t silent = start_writer("there", SIGSTOP);
-    assert_int_equal(utime("db/lease/holder", &(struct utimbuf){0}), 0);
+    assert_int_equal(utime("db/writer.lease/holder", &(struct utimbuf){0}), 0);
     fixture_fill("db", 1100, 1200);
     int status;
     assert_int_equal(kill(silent, SIGCONT), 0);
