@@ -2,9 +2,6 @@
 #ifndef SPROUTS_STORE_INTERNAL_H
 #define SPROUTS_STORE_INTERNAL_H
 
-#include <pthread.h>
-#include <stdatomic.h>
-
 #include "store/store.h"
 #include "store/wal.h"
 #include "store/wal_index.h"
@@ -32,13 +29,6 @@ struct Store {
     } journal;
     Buffer histories[RULES_COUNT];
     uint32_t first_versions[SECTION_CLAIMS + 1]; /* of store_rekey(), for sections still empty */
-    struct {
-        Path path;
-        pthread_t thread;
-        bool threaded, done;
-        atomic_bool ready;
-        Error error;
-    } snapshot;
 };
 
 /* Names the database in `error`, and returns false. */

@@ -1,5 +1,4 @@
 /* Opening and closing a store, its transactions, and looking at it as a whole. */
-#include <assert.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,7 +6,6 @@
 
 #include "base/clock.h"
 #include "store/internal.h"
-#include "store/lmdb/background.h"
 #include "store/lmdb/fault_guard.h"
 #include "store/lmdb/lease.h"
 
@@ -107,8 +105,6 @@ void store_confine_signals(Store *store) {
 void store_close(Store *store) {
     if (!store)
         return;
-    if (store->snapshot.threaded)
-        (void)pthread_join(store->snapshot.thread, NULL);
     environment_close(store->environment, store->access);
     working_copy_close(store->copy);
     store_confine_signals(store);
@@ -189,44 +185,8 @@ bool store_check(Store *store, Error *error) {
            store_blame(store->path.text, error);
 }
 
-/* ---- Snapshots ---- */
-
 bool store_snapshot(Store *store, const char *path, Error *error) {
     return (prepare_long_read(store, error) &&
             db_dir_create(path, environment_copy, store->environment, error)) ||
            error_prefix(error, "snapshot %s of %s: ", path, store->path.text);
-}
-
-static bool take_snapshot(void *context, Error *error) {
-    Store *store = context;
-    return store_snapshot(store, store->snapshot.path.text, error);
-}
-
-static void *run_snapshot(void *context) {
-    Store *store = context;
-    store->snapshot.done = alloc_guard(take_snapshot, store, &store->snapshot.error);
-    atomic_store(&store->snapshot.ready, true);
-    return NULL;
-}
-
-void store_snapshot_begin(Store *store, const char *path) {
-    assert(store->access == ACCESS_WRITE && !store->snapshot.threaded);
-    (void)snprintf(store->snapshot.path.text, sizeof store->snapshot.path.text, "%s", path);
-    atomic_store(&store->snapshot.ready, false);
-    store->snapshot.threaded = background_start(&store->snapshot.thread, run_snapshot, store);
-    if (!store->snapshot.threaded)
-        run_snapshot(store);
-}
-
-bool store_snapshot_ready(const Store *store) {
-    return atomic_load(&store->snapshot.ready);
-}
-
-bool store_snapshot_end(Store *store, Error *error) {
-    if (store->snapshot.threaded)
-        (void)pthread_join(store->snapshot.thread, NULL);
-    store->snapshot.threaded = false;
-    if (!store->snapshot.done)
-        *error = store->snapshot.error;
-    return store->snapshot.done;
 }

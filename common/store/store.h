@@ -20,7 +20,7 @@ typedef enum {
  * opening, closing and a job's last commit take as long as a snapshot. */
 Store *store_open(const char *path, StoreMode mode, Error *error);
 
-/* Waits for a running snapshot, and drops what is not committed. Accepts NULL. */
+/* Drops what is not committed. Accepts NULL. */
 void store_close(Store *store);
 
 /* Whether `path` holds a database, sound or not. */
@@ -151,11 +151,5 @@ bool store_check(Store *store, Error *error);
 /* Copies the latest commit to `path`, which must not hold a database, and checks what it copies.
  * The copy appears whole or not at all; until then it is `path` + ".partial". */
 bool store_snapshot(Store *store, const char *path, Error *error);
-
-/* The same for a writer, on a thread, one at a time, while the store stays in use. A begin needs an
- * end, which waits unless the snapshot is ready. A failed snapshot leaves the store usable. */
-void store_snapshot_begin(Store *store, const char *path);
-bool store_snapshot_ready(const Store *store);
-bool store_snapshot_end(Store *store, Error *error);
 
 #endif

@@ -46,6 +46,18 @@ exported() {
     assert_json '[.outcome, .claimed_outcome]' '["loss",null] ["loss",null]'
 }
 
+@test "a certificate gives facts, also from a pipe, and settles the claims beside it" {
+    spr false.spr '0*5 0'
+    expect 0 sprouts import false.spr - --json <"$ROOT/tests/data/certificate-1.cert"
+    assert_json '[.added > 5, .claims, .dropped]' '[true,0,1]'
+    expect 0 sprouts query 5 --nimber --json
+    assert_json .nimber 1
+    cp sprouts.db/data.mdb before
+    sed 's/^claim 0\*5 nimber 1/claim 0*5 nimber 2/' "$ROOT/tests/data/certificate-1.cert" >false.cert
+    expect 2 sprouts import false.cert
+    cmp before sprouts.db/data.mdb
+}
+
 @test "a file that Windows saved imports like the original" {
     small_spr small.spr
     sed 's/$/\r/' small.spr | iconv -t UTF-16 >windows.spr

@@ -164,12 +164,11 @@ static bool read_file(Import *import, const char *path, Error *error) {
     LinesResult result = lines_next_item(lines, &line, error);
     if (result == LINES_END)
         error_set(error, STATUS_USAGE, "%s is empty; a .spr file begins %s", name, HEADER);
-    CertificateReader *read_certificate = import->setup->read_certificate;
-    bool done =
-        result == LINES_READ &&
-        (read_certificate && !strncmp(line.text, CERTIFICATE_HEADER, strlen(CERTIFICATE_HEADER))
-             ? read_certificate(lines, &line, &import->rules, add_proved, import, error)
-             : read_spr(import, lines, &line, name, error));
+    bool done = result == LINES_READ &&
+                (strncmp(line.text, CERTIFICATE_HEADER, strlen(CERTIFICATE_HEADER)) == 0
+                     ? import->setup->read_certificate(lines, &line, &import->rules, add_proved,
+                                                       import, error)
+                     : read_spr(import, lines, &line, name, error));
     lines_close(lines);
     return done;
 }

@@ -1,4 +1,5 @@
-/* sprouts import: adds the facts of .spr files. */
+/* sprouts import: adds the claims of .spr files, and the facts of certificates. */
+#include "certify/import.h"
 #include "base/clock.h"
 #include "base/units.h"
 #include "cli/command.h"
@@ -28,11 +29,12 @@ static void show_progress(void *context, uint64_t lines) {
 static Status run(const Options *options, Error *error) {
     const TextList *files = &options->arguments;
     if (!files->count) {
-        error_set(error, STATUS_USAGE, "import needs a .spr file, or - for standard input");
+        error_set(error, STATUS_USAGE,
+                  "import needs a .spr file or a certificate, or - for standard input");
         return error->status;
     }
     Watch watch = {options->quiet, clock_now()};
-    ImportSetup setup = {options->rules, NULL, show_bad_line, show_progress, &watch};
+    ImportSetup setup = {options->rules, certify_import, show_bad_line, show_progress, &watch};
     ExchangeReport report;
     if (!exchange_import(options->db, files->items, files->count, &setup, &report, error))
         return error->status;
@@ -43,13 +45,15 @@ static Status run(const Options *options, Error *error) {
 const Command COMMAND_IMPORT = {
     .name = "import",
     .arguments = "FILE...",
-    .summary = "add the nimbers in GLOP's or SPOTS's .spr files, as claims",
+    .summary = "add .spr files as claims, or certificates as facts",
     .details = "Reads files of any size, in any spelling of the lands. If a line is bad, or "
-               "contradicts another line or the database, nothing is changed.\n"
-               "The lines are kept as claims: they guide solve and certify, which prove them, and "
-               "decide nothing. A database that has facts is first copied to DIR.before-import-N.",
+               "contradicts another line or the database, nothing is changed. A database that has "
+               "facts is first copied to DIR.before-import-N.\n"
+               "The lines of a .spr file, from GLOP or SPOTS, are kept as claims: they guide solve "
+               "and certify, which prove them, and decide nothing. Those of a certificate are "
+               "derived again and stored as facts, under its own rule set.",
     .options = "",
     .examples = {{"sprouts import glop.spr spots.spr", "add both files, or neither"},
-                 {"sprouts import big.spr.zst", "read a compressed file"}},
+                 {"sprouts import 47.cert.zst", "take over a proof, compressed or not"}},
     .run = run,
 };

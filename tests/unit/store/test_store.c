@@ -250,24 +250,30 @@ static void the_job_and_its_frontier_are_kept(void **state) {
     store_close(store);
 }
 
+static void *copy_database(void *error) {
+    Store *store = store_open("db", STORE_READ, error);
+    bool done = store && store_snapshot(store, "copy", error);
+    store_close(store);
+    return done ? error : NULL;
+}
+
 static void a_snapshot_runs_beside_commits(void **state) {
     (void)state;
     fixture_fill("db", 0, 30000);
     Store *store = fixture_open("db", STORE_WRITE);
-    store_snapshot_begin(store, "copy");
+    Error error;
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, copy_database, &error), 0);
     uint32_t end = 30000;
+    void *done;
     do {
         fixture_put(store, end, end + 100);
         fixture_commit(store);
         end += 100;
-    } while (!store_snapshot_ready(store));
-    Error error;
-    fixture_require(store_snapshot_end(store, &error), &error);
-
-    store_snapshot_begin(store, "copy");
-    assert_false(store_snapshot_end(store, &error));
+    } while (pthread_tryjoin_np(thread, &done));
+    fixture_require(done, &error);
+    assert_null(copy_database(&error));
     fixture_expect_error(&error, STATUS_USAGE, "a database is there already");
-    fixture_commit(store);
     store_close(store);
     fixture_expect_facts("db", end);
 
