@@ -18,7 +18,9 @@ enum {
     SYMBOLS_MAX = 2 * LINKS_MAX,
     /* Two starts of a boundary are SAME only if it has at most two pivots, and so few ties. */
     SAME_WITHIN = 4,
-    MISSES_FEW = 64, /* ties that proved to be no symmetry, up to which trying all is cheaper */
+    /* The spellings that may fail before ties are pruned; see keep_least_subtrees(). */
+    MISSES_FEW = 64,
+    MISSES_REFINED = 4096,
 };
 
 /* Where to start a boundary. A region's direction stays open while its boundaries read the same
@@ -47,9 +49,9 @@ typedef struct {
     FormKnown *known;
     void *context;
     bool done;
-    unsigned misses;
-    bool subtree_only;  /* see keep_least_subtrees() */
-    Order last_subtree; /* how its spelling compares with the best before it */
+    unsigned misses, leaves; /* spellings given up, and finished */
+    bool subtree_only;       /* see keep_least_subtrees() */
+    Order last_subtree;      /* how its spelling compares with the best before it */
     Links links;
     Colours colours;
     bool spelled[LINKS_MAX];   /* of a boundary */
@@ -354,7 +356,7 @@ static void note_symmetry(Walk *walk, const Cursor *at) {
 /* Whether a symmetry that keeps the steps so far maps an earlier choice's boundary to this one's.
  * Only on the best path do all the symmetries found keep those steps. */
 static bool is_image(Walk *walk, const Cursor *at, const Choice *choices, unsigned index) {
-    if (!index || steps_shared(walk, at->steps) < at->steps)
+    if (!index || walk->subtree_only || steps_shared(walk, at->steps) < at->steps)
         return false;
     unsigned boundary = walk->links.boundary[choices[index].corner];
     for (unsigned i = 0; walk->links.boundary[choices[i].corner] != boundary; i++) {
@@ -384,7 +386,11 @@ static void try_choice(Walk *walk, const Cursor *at, Choice choice) {
 /* Tied boundaries of one region lead to separate subtrees of the land, which may differ only far
  * on in the spelling; trying every combination would take exponential time. Putting a lesser
  * subtree first always gives a lesser spelling. So this spells each choice's subtree alone, and of
- * the choices that leave the same directions open, keeps the least. Returns the new count. */
+ * the choices that leave the same directions open, keeps the least. Returns the new count.
+ *
+ * Refined colours depend on places in the whole spelling, so there the result may in theory depend
+ * on how the land was written, though it is always a spelling of that land. But refinement leaves
+ * such ties almost only in lands that no plane holds. */
 static unsigned keep_least_subtrees(const Walk *walk, Cursor at, Choice *choices, unsigned count) {
     Walk *alone = memcpy(alloc_resize(NULL, 1, sizeof *alone), walk, sizeof *alone);
     alone->subtree_only = true;
@@ -418,15 +424,20 @@ static void try_ties(Walk *walk, Cursor at, unsigned count) {
     Choice *choices = count <= 16 ? few : alloc_resize(NULL, count, sizeof *choices);
     for (unsigned i = 0; i < count; i++)
         choices[i] = walk->ties[i];
-    bool prunable = at.left && !walk->refined;
+    bool pruned = false;
+    unsigned failed =
+        0; /* a bit for each `ways` whose choices, equal since the pruning, all fail */
     for (unsigned i = 0; i < count && walk->back_to >= at.steps && !walk->done; i++) {
         walk->back_to = UINT_MAX;
-        if (prunable && walk->misses > MISSES_FEW) {
-            prunable = false;
+        if (!pruned && at.left && walk->misses > (walk->refined ? MISSES_REFINED : MISSES_FEW)) {
+            pruned = true;
             count = i + keep_least_subtrees(walk, at, choices + i, count - i);
         }
-        if (!walk->refined || !is_image(walk, &at, choices, i))
-            try_choice(walk, &at, choices[i]);
+        if (failed >> choices[i].ways & 1 || (walk->refined && is_image(walk, &at, choices, i)))
+            continue;
+        unsigned leaves = walk->leaves;
+        try_choice(walk, &at, choices[i]);
+        failed |= (unsigned)(pruned && walk->leaves == leaves) << choices[i].ways;
         at.ahead = false; /* if it was, the best spelling now starts like this one */
     }
     if (walk->back_to >= at.steps)
@@ -453,6 +464,7 @@ static void finish(Walk *walk, Cursor *at) {
             return;
         at->ahead = at->ahead || other > SYMBOL_REGION;
     }
+    walk->leaves++;
     if (at->ahead)
         keep_best(walk, at);
     else
@@ -470,7 +482,7 @@ static void spell_least(const Land *land, bool counted, Form *form, FormKnown *k
     walk.known = known;
     walk.context = context;
     walk.done = walk.subtree_only = false;
-    walk.misses = 0;
+    walk.misses = walk.leaves = 0;
     if (!land_boundaries(land)) { /* a start */
         walk.length = walk.slots = 1;
         walk.best[0] = SYMBOL_SLOT;

@@ -177,6 +177,10 @@ static void ties_that_are_no_symmetry_do_not_blow_up(void **state) {
     assert_tame(strdup("0.AB.CD.EF.GH.IJ.KL.MN.OP.QR|0.1A2B1|1C2D1|1E2F1|0*2.1G2H1|1I2J1|12KL1|"
                        "12MN1|12OP1|12QR1"),
                 false, &seed);
+    /* Read the wrong way round, the first region fails only at its last boundary. */
+    assert_tame(strdup("0.A2B2C2.D2E2F2.G2H2I2.J2K2L2.M2N2O2.P2Q2R2.S2T2U2.V2W2X2.112122|ABC|DEF|"
+                       "GHI|JKL|MNO|PQR|STU|VWX"),
+                false, &seed);
 
     /* Databases hold the key that trying every tie gives. */
     Position position = games_parse("ABC.DEF.GHI.JKL.MNO.PQR|12ABC|12DEF|12GHI|1J2KL|12MNO|1P2QR");
