@@ -78,13 +78,24 @@ static void print_listing(const Listing *listing, bool json) {
     }
 }
 
+static void advise(const Listing *listing, const Options *options, bool has_source) {
+    Error ignored; /* the book was not asked for */
+    Book *book = options->book ? NULL : book_open(NULL, listing->rules, &ignored);
+    (void)fflush(stdout);
+    if (!has_source)
+        (void)fprintf(stderr, "sprouts: there is no database at %s; --solve finds the answers\n",
+                      options->db);
+    if (book && listing->found.answer.outcome == OUTCOME_UNKNOWN &&
+        book_result(book, &listing->target->position).outcome != OUTCOME_UNKNOWN)
+        (void)fputs("sprouts: the book has a proof of this position: add --book\n", stderr);
+    book_close(book);
+}
+
 static void answer_and_print(Listing *listing, Session *session, Error *error) {
     const Options *options = session->options;
     if (!session_open(session, error))
         return;
-    if (!session->store && !options->book && !options->quiet)
-        (void)fprintf(stderr, "sprouts: there is no database at %s; --solve finds the answers\n",
-                      options->db);
+    bool has_source = session->store || options->book;
     MoveAnswers *found = &listing->found;
     *found = (MoveAnswers){.position = &listing->target->position,
                            .children = &listing->moves.children,
@@ -96,6 +107,8 @@ static void answer_and_print(Listing *listing, Session *session, Error *error) {
     session->progress.sample.solved = found->children->count - found->open;
     if (study_session_close(session, ok, found->open, error))
         print_listing(listing, options->json);
+    if (found->open && error->status == STATUS_OK && !options->quiet)
+        advise(listing, options, has_source);
     free(found->answers);
 }
 
@@ -104,6 +117,7 @@ static void list_moves(const Target *target, const RecordedGame *game, Session *
                        const WorkLimits *limits, Error *error) {
     const Options *options = session->options;
     Listing listing = {.target = target, .rules = game ? game->rules : options->rules};
+    session_start(session);
     session->rules = listing.rules;
     session->subject = target->input;
     if (game ? !game_moves_at_end(game, options, limits, &listing.moves, error)

@@ -138,6 +138,7 @@ static Status run(const Options *options, Error *error) {
     Session started = {.options = options, .record = true, .parallel = true};
     Games games = {.options = options, .limits = study_session_start(&started)};
     if (read_games(&games, error)) {
+        session_start(&started);
         if (options->solve)
             solve_all(&games, &started, error);
         else

@@ -1,7 +1,6 @@
 /* sprouts show: a position's canonical form and its parts. */
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "cli/command.h"
 #include "cli/io/output.h"
 #include "cli/io/study_session.h"
@@ -110,14 +109,15 @@ static bool show_batch(const Targets *targets, const Options *options, const Wor
 }
 
 static Status run(const Options *options, Error *error) {
-    Session clock = {.options = options, .began = clock_now()};
+    Session clock = {.options = options};
+    WorkLimits limits = study_session_start(&clock);
+    limits.memory *= 4; /* there is no engine */
     Targets targets;
     Options lands_only = *options; /* misere play would also take trees */
     lands_only.rules = RULES_NORMAL;
     if (!targets_open(&targets, &lands_only, error))
         return error->status;
-    WorkLimits limits = study_session_start(&clock);
-    limits.memory *= 4; /* there is no engine */
+    session_start(&clock);
     bool ok = true;
     while (ok && targets.count && !ferror(stdout))
         ok = show_batch(&targets, options, &limits, error) && targets_advance(&targets, error);

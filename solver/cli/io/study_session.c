@@ -1,5 +1,6 @@
 #include "cli/io/study_session.h"
 
+#include "base/clock.h"
 #include "cli/launch.h"
 #include "engine/memory.h"
 
@@ -8,7 +9,7 @@
 enum { DIVIDED_FROM = 64 << 20 };
 
 WorkLimits study_session_start(Session *session) {
-    session_start(session);
+    session->began = clock_now();
     size_t memory = session->options->memory;
     size_t own = memory < DIVIDED_FROM ? memory / 64 : memory / 8;
     if (memory >= DIVIDED_FROM)

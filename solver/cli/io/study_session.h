@@ -6,8 +6,9 @@
 #include "base/work_limits.h"
 #include "cli/io/session.h"
 
-/* Starts the session's clock and catches the signals, and divides --memory between the engine and
- * the command's own work, whose limits it returns. */
+/* Starts the session's clock, and divides --memory between the engine and the command's own work,
+ * whose limits it returns. It leaves the signals to session_start(), so that until then Ctrl-C ends
+ * a command that waits for input. */
 WorkLimits study_session_start(Session *session);
 
 /* If --jobs asks for ranks that are not there yet, runs the command on them, puts its status in
