@@ -14,6 +14,8 @@
 #include "play/review.h"
 #include "play/setup.h"
 
+enum { REPLAY_BYTES = 256 << 20 }; /* for the readings of an ambiguous record */
+
 /* Takes over `text`. */
 static json_t *owned_string(char *text) {
     json_t *json = json_string(text);
@@ -172,13 +174,14 @@ static json_t *api_review(const Question *question, Error *error) {
 }
 
 /* Frees `record`, which was read from `text`. */
-static json_t *record_json(GameRecord *record, const char *text, Error *error) {
+static json_t *record_json(GameRecord *record, const char *text, TimeLimit limit, Error *error) {
     static const char *const winners[] = {NULL, "first", "second"};
     BoardGame game = {.rules = record_rules(record), .spots = record->spots};
     json_t *json = NULL;
+    WorkLimits limits = {REPLAY_BYTES, time_limit_poll, &limit};
     Replay replay;
     if (game_check_spots(record->spots, error) &&
-        replay_record(record, game.rules, &replay, error)) {
+        replay_record_within(record, game.rules, &limits, &replay, error)) {
         json_t *written = json_array();
         for (; game.count < replay.played; game.count++) {
             const RecordMove *move = &record->moves[game.count];
@@ -191,6 +194,8 @@ static json_t *record_json(GameRecord *record, const char *text, Error *error) {
                                                replay_ambiguous(&replay), "illegal",
                                                replay.legal ? NULL : replay.reason.message));
         replay_free(&replay);
+    } else if (error->status == STATUS_STOPPED) { /* asking again would not help */
+        error_set(error, STATUS_USAGE, "the record has too many readings to follow in time");
     }
     record_free(record);
     return json;
@@ -202,7 +207,7 @@ static json_t *api_record(const Question *question, Error *error) {
     GameRecord record;
     if (!read_text(question, &text, &length, error) || !record_parse(text, length, &record, error))
         return NULL;
-    return record_json(&record, text, error);
+    return record_json(&record, text, question->limit, error);
 }
 
 static json_t *position_game_json(const char *text, const char *rules, Error *error) {
@@ -226,7 +231,7 @@ static json_t *api_open(const Question *question, Error *error) {
     GameRecord record;
     bool parsed = record_parse(text, length, &record, error);
     if (parsed && (record.sign || record.count || record.black_white))
-        return record_json(&record, text, error);
+        return record_json(&record, text, question->limit, error);
     if (parsed)
         record_free(&record);
     else if (record_recognize(text, length))

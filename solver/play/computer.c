@@ -50,8 +50,12 @@ static bool lasts(const TimeLimit *limit) {
     return clock_now() < limit->deadline && !(limit->gone && limit->gone(limit->context));
 }
 
+bool time_limit_poll(void *limit, Error *error) {
+    return lasts(limit) || error_set(error, STATUS_STOPPED, "the time is up");
+}
+
 bool computer_has_time(const Computer *computer) {
-    return computer->failure.status == STATUS_OK && lasts(&computer->limit);
+    return lasts(&computer->limit);
 }
 
 void computer_hurry(Computer *computer, double seconds) {
@@ -62,10 +66,6 @@ bool computer_is_overdue(const Computer *computer) {
     return clock_now() > computer->limit.deadline + GRACE_SECONDS;
 }
 
-static bool poll_time(void *computer, Error *error) {
-    return computer_has_time(computer) || error_set(error, STATUS_STOPPED, "the time is up");
-}
-
 static bool start_engine(Computer *computer, Rules rules, Error *error) {
     stop_engine(computer);
     computer->rules = rules;
@@ -74,9 +74,18 @@ static bool start_engine(Computer *computer, Rules rules, Error *error) {
                          .store = computer->store,
                          .book = computer->books[rules],
                          .preload = PRELOAD_FACTS,
-                         .poll = poll_time,
-                         .context = computer};
+                         .poll = time_limit_poll,
+                         .context = &computer->limit};
     return (computer->engine = engine_create(&setup, NULL, error)) != NULL;
+}
+
+/* Running out of time is no failure, and a position that is too large only ends the time. */
+static void note_error(Computer *computer, const Error *error) {
+    if (error->status == STATUS_STOPPED)
+        return;
+    computer_hurry(computer, 0);
+    if (!error->too_large && computer->failure.status == STATUS_OK)
+        computer->failure = *error;
 }
 
 bool computer_begin(Computer *computer, Rules rules, TimeLimit limit, Error *error) {
@@ -91,13 +100,14 @@ bool computer_begin(Computer *computer, Rules rules, TimeLimit limit, Error *err
         pthread_mutex_unlock(&computer->turn);
         return false;
     }
-    if (computer->books[rules])
-        (void)book_load(computer->books[rules], &computer->failure);
+    Error failure;
+    if (computer->books[rules] && !book_load(computer->books[rules], &failure))
+        note_error(computer, &failure);
     return true;
 }
 
 bool computer_end(Computer *computer, Error *error) {
-    bool failed = computer->failure.status != STATUS_OK && !computer->failure.too_large;
+    bool failed = computer->failure.status != STATUS_OK;
     if (failed) {
         error_set(error, STATUS_FAILURE, "%s; play goes on without the %s",
                   computer->failure.message, computer->store ? "database" : "book");
@@ -111,13 +121,6 @@ bool computer_end(Computer *computer, Error *error) {
     }
     pthread_mutex_unlock(&computer->turn);
     return !failed;
-}
-
-/* Running out of time is no failure, and a real one outranks a position that is too large. */
-static void note_error(Computer *computer, const Error *error) {
-    bool first = computer->failure.status == STATUS_OK || computer->failure.too_large;
-    if (first && error->status != STATUS_STOPPED)
-        computer->failure = *error;
 }
 
 Outcome computer_solve(Computer *computer, const Position *position, uint64_t budget) {

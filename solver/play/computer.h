@@ -15,6 +15,9 @@ typedef struct {
     void *context;
 } TimeLimit;
 
+/* A poll for WorkLimits: fails, with STATUS_STOPPED, once a TimeLimit has run out. */
+bool time_limit_poll(void *limit, Error *error);
+
 /* Takes over the store, which it only reads, and a book for each rule set. Any may be NULL. */
 Computer *computer_create(Store *store, Book *const books[RULES_COUNT], size_t memory);
 void computer_destroy(Computer *computer);

@@ -6,14 +6,15 @@
 #include "base/random.h"
 #include "game/drawing/drawing_moves.h"
 #include "game/drawing/drawing_position.h"
-#include "game/movegen/moves.h"
+#include "game/movegen/children.h"
 
 enum {
-    CHILDREN_MAX = 50000, /* listing more would take seconds */
-    SAMPLED_MOVES = 200,  /* tried instead, then */
-    TRAPS_MAX = 40,       /* losing moves that are compared */
-    REPLIES_MAX = 24,     /* replies that are tried against each */
-    REPLY_BUDGET = 50,    /* expansions for each reply */
+    CHILDREN_BYTES = 16 << 20, /* listing more would take seconds */
+    REPLIES_BYTES = 1 << 20,
+    SAMPLED_MOVES = 200, /* tried where the children are too many */
+    TRAPS_MAX = 40,      /* losing moves that are compared */
+    REPLIES_MAX = 24,    /* replies that are tried against each */
+    REPLY_BUDGET = 50,   /* expansions for each reply */
 };
 
 /* A lost game is not worth a long wait. */
@@ -55,7 +56,21 @@ static void candidates_free(Candidates *all) {
     free(all->items);
 }
 
-static Position *sample_children(const Drawing *drawing, Rules rules, uint64_t seed) {
+static bool poll_overdue(void *computer, Error *error) {
+    return !computer_is_overdue(computer) || error_set(error, STATUS_STOPPED, "the time is up");
+}
+
+/* None, if they take more than `bytes` or the time runs out. */
+static Candidates list_children(Computer *computer, const Position *position, Rules rules,
+                                size_t bytes, uint64_t seed) {
+    WorkLimits limits = {bytes, poll_overdue, computer};
+    PositionList children;
+    if (!children_list(position, rules, &limits, &children, &(Error){0}))
+        return (Candidates){0};
+    return candidates_from(children.items, children.count, seed);
+}
+
+static Candidates sample_children(const Drawing *drawing, Rules rules, uint64_t seed) {
     Position *children = alloc_zeroed(SAMPLED_MOVES, sizeof *children);
     for (size_t i = 0; i < SAMPLED_MOVES; i++) {
         Drawing after = *drawing;
@@ -64,7 +79,7 @@ static Position *sample_children(const Drawing *drawing, Rules rules, uint64_t s
         drawing_play(&after, &move);
         children[i] = drawing_position(&after);
     }
-    return children;
+    return candidates_from(children, SAMPLED_MOVES, seed);
 }
 
 static const Position *known_loss(Computer *computer, const Candidates *all) {
@@ -111,12 +126,10 @@ static const Position *find_loss(Computer *computer, Candidates *all) {
  * half of a winning reply favours the position with more to choose from. */
 static double winning_reply_chance(Computer *computer, const Position *position, Rules rules,
                                    uint64_t seed) {
-    Position *children = NULL;
-    size_t count = 0;
-    if (!position_children(position, rules, CHILDREN_MAX / 10, &children, &count))
+    Candidates replies = list_children(computer, position, rules, REPLIES_BYTES, seed);
+    if (!replies.items)
         return 0;
-    Candidates replies = candidates_from(children, count, seed);
-    size_t tried = count < REPLIES_MAX ? count : REPLIES_MAX;
+    size_t tried = replies.count < REPLIES_MAX ? replies.count : REPLIES_MAX;
     double winning = 0.5;
     for (size_t i = 0; i < tried && computer_has_time(computer); i++) {
         Outcome outcome = computer_solve(computer, &replies.items[i].position, REPLY_BUDGET);
@@ -145,13 +158,9 @@ static const Position *find_trap(Computer *computer, const Candidates *all, Rule
 Outcome opponent_choose(Computer *computer, const Drawing *drawing, Rules rules, uint64_t seed,
                         DrawingMove *move) {
     Position position = drawing_position(drawing);
-    Position *children = NULL;
-    size_t count = 0;
-    if (!position_children(&position, rules, CHILDREN_MAX, &children, &count)) {
-        children = sample_children(drawing, rules, seed);
-        count = SAMPLED_MOVES;
-    }
-    Candidates all = candidates_from(children, count, seed);
+    Candidates all = list_children(computer, &position, rules, CHILDREN_BYTES, seed);
+    if (!all.items)
+        all = sample_children(drawing, rules, seed);
 
     /* The book holds the lost positions of its proofs, so a winning move is looked up first. */
     const Position *child = known_loss(computer, &all);

@@ -61,12 +61,12 @@ export async function openBoard() {
       );
       return spotsOn(page);
     },
-    /** Pastes into the box, and waits for what the page says. @param {string} text @param {string | RegExp} message */
+    /** Pastes into the box, and waits for a message if one is given. @param {string} text @param {string | RegExp} message */
     async paste(text, message = 'Redo steps through') {
       await page.evaluate((pasted) => navigator.clipboard.writeText(pasted), text);
       await page.focus('#record');
       await page.keyboard.press('Control+v');
-      await sees(page, 'message', message);
+      if (message) await sees(page, 'message', message);
     },
     lives: async () => (await spotsOn(page)).map((spot) => spot.lives),
     record: () => page.inputValue('#record'),
