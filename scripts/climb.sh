@@ -259,12 +259,15 @@ note_cpu() {
 # measured, after a kill or on other hosts, is taken from the last statistics of the solve, as if no
 # worker had been idle.
 enter_step() {
-    local lines its_rules spots name facts read report seconds workers expansions
+    local lines its_rules spots name facts read seconds workers expansions
     read -r lines its_rules spots name facts read <"$step/begun"
     [[ ${3-} == 0 ]] || read=0
+    state='' seconds='' workers='' expansions=''
     # A kill may have cut the last line short.
-    report=$(jq -cR 'fromjson? | objects' "$step/stats" 2>/dev/null | tail -n 1) || true
-    IFS='|' read -r state seconds workers expansions < <(fields "$report" .state .seconds .workers .expansions)
+    [[ ! -s $step/stats ]] || IFS='|' read -r state seconds workers expansions < <(
+        jq -rR 'fromjson? | objects | "\(.state)|\(.seconds)|\(.workers)|\(.expansions)"' "$step/stats" |
+            tail -n 1
+    ) || true
     (($(wc -l <"$work/ledger.tsv") == lines)) || return 0
     awk -v OFS='\t' -v wall="${1-}" -v cpu="${2-}" -v seconds="$seconds" \
         -v workers="$workers" -v expansions="$expansions" \
@@ -273,7 +276,7 @@ enter_step() {
                 cpu == "" ? 1000 * seconds * (workers > 0 ? workers : 1) : cpu, cpu != "",
                 expansions, facts, workers, read
         }' >>"$work/ledger.tsv"
-    [[ -z $report ]] || cat "$step/stats" >>"$work/stats.jsonl"
+    [[ -z $state ]] || cat "$step/stats" >>"$work/stats.jsonl"
 }
 
 count_facts() {

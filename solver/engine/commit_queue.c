@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "base/alloc.h"
 #include "base/clock.h"
@@ -181,7 +182,7 @@ bool commit_queue_wait(CommitQueue *commits, Error *error) {
     if (commits->running) {
         if (commits->threaded)
             (void)pthread_join(commits->thread, NULL);
-        commits->running = false;
+        commits->running = commits->threaded = false;
         commits->failed = !commits->commit.ok;
         commits->committed = commits->commit.began;
         commits->cpu_seconds += commits->commit.cpu_seconds;
@@ -193,4 +194,15 @@ bool commit_queue_wait(CommitQueue *commits, Error *error) {
 
 bool commit_queue_poll(CommitQueue *commits, Error *error) {
     return (commits->running && !commits->commit.done) || commit_queue_wait(commits, error);
+}
+
+void commit_queue_linger(CommitQueue *commits, double seconds) {
+    enum { NANOSECONDS = 1000000000 };
+    struct timespec until;
+    (void)clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_nsec += (long)(seconds * NANOSECONDS);
+    until.tv_sec += until.tv_nsec / NANOSECONDS;
+    until.tv_nsec %= NANOSECONDS;
+    if (commits->threaded && pthread_timedjoin_np(commits->thread, NULL, &until) == 0)
+        commits->threaded = false;
 }

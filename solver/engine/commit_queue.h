@@ -90,4 +90,7 @@ bool commit_queue_commit(CommitQueue *commits, CommitKind kind, const StoreJob *
 bool commit_queue_poll(CommitQueue *commits, Error *error);
 bool commit_queue_wait(CommitQueue *commits, Error *error);
 
+/* Sleeps until the running commit ends, or for so long. */
+void commit_queue_linger(CommitQueue *commits, double seconds);
+
 #endif

@@ -8,6 +8,8 @@
 
 enum { KEEP_COST_DEFAULT = 4 };
 
+#define LINGER_SECONDS 0.002
+
 static void learned(void *context, Key key, Fact fact) {
     Engine *engine = context;
     if (!threshold_keeps(commit_queue_threshold(&engine->commits), fact)) {
@@ -96,14 +98,16 @@ bool engine_fail(Engine *engine, const Error *failure) {
     return false;
 }
 
-/* A long commit must not pass for a lost master. */
+/* A long commit must neither pass for a lost master nor starve the caller's poll. */
 static bool await_commit(Engine *engine, Error *error) {
     Backend *backend = engine->backend;
-    Error ignored; /* the back end gives it again */
-    while (backend->serve && commit_queue_poll(&engine->commits, error) &&
-           engine->commits.running) {
-        (void)backend->serve(backend, &ignored);
-        clock_sleep(0.002);
+    while (commit_queue_poll(&engine->commits, error) && engine->commits.running) {
+        Error ignored; /* the commit must end first, and both will give it again */
+        commit_queue_linger(&engine->commits, LINGER_SECONDS);
+        if (backend->serve)
+            (void)backend->serve(backend, &ignored);
+        if (engine->setup.poll && !engine->surveying)
+            (void)engine->setup.poll(engine->setup.context, &ignored);
     }
     return commit_queue_wait(&engine->commits, error);
 }
@@ -156,6 +160,7 @@ static bool begin_commit(Engine *engine, JobState state, CommitKind kind, Error 
     bool frontier = engine->searched && state != JOB_FINISHED;
     if (!await_commit(engine, error))
         return false;
+    engine->store_wanted = false;
     if (engine->searched)
         store_put_history(engine->setup.store, engine->setup.rules, engine_history(engine));
     return commit_queue_commit(&engine->commits, kind, &job, frontier ? engine->search : NULL,
@@ -171,7 +176,7 @@ bool engine_poll(Engine *engine) {
     CommitQueue *commits = &engine->commits;
     if (!commit_queue_poll(commits, &error))
         return engine_fail(engine, &error);
-    bool due = !engine->store_in_use && commit_queue_due(commits, load_is_under_way(engine));
+    bool due = !engine->store_in_use && commit_queue_due(commits, load_is_under_way(engine) || engine->store_wanted);
     if ((due && !engine_await_store(engine)) || !load_continue(engine))
         return false;
     if (engine->setup.poll && !engine->setup.poll(engine->setup.context, &error))

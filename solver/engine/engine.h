@@ -27,8 +27,8 @@ typedef struct {
     const char *targets; /* recorded with the facts, for `status` */
     uint64_t keep_cost;  /* "not k" facts of fewer expansions are not stored */
     uint64_t preload;    /* the most facts to load from `store`; 0 for all that fit */
-    /* Called, if set, about every millisecond of work. To stop the call under way, it fills `error`
-     * and returns false. It may call engine_report(), engine_target() and engine_history(). */
+    /* Called, if set, about every millisecond of work. To stop the call under way, it keeps filling `error`
+     * and returning false. It may call engine_report(), engine_target() and engine_history(). */
     bool (*poll)(void *context, Error *error);
     /* Called, if set, when an imported claim is proved false. The search goes on without it. */
     void (*false_claim)(void *context, Key key, Fact claim, Fact fact);

@@ -40,6 +40,7 @@ struct Engine {
     double stopped_at; /* when a batch was stopped, if no target has had a turn since; else 0 */
     bool searched;     /* so the frontier and the history are worth saving */
     bool store_in_use; /* by a call that polls */
+    bool store_wanted; /* for a look-up, since the last commit began */
     bool store_failed;
     bool surveying; /* so the view and the count of expansions are not to be read */
     Error failure;  /* ends the call under way, unless its status is STATUS_OK */

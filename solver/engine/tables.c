@@ -28,6 +28,7 @@ Fact tables_stored_fact(Engine *engine, Key key) {
     const EngineSetup *setup = &engine->setup;
     Fact fact = {0};
     Error error;
+    engine->store_wanted = true;
     if (engine_await_store(engine) && !store_get(setup->store, setup->rules, key, &fact, &error)) {
         fail_store(engine, &error);
         return (Fact){0};

@@ -146,3 +146,41 @@ wrap() {
     truncate -s 100 "a work/db/data.mdb"
     expect 3 climb 5 --jobs 0
 }
+
+@test "a time is read as solve reads it" {
+    # shellcheck disable=SC2016
+    wrap '[[ $1 != solve ]] || exit 3'
+    for time in 2-12:00:00=216000 1-2=93600 1-2:30=95400 30:00=1800 '1.5 hours=5400' 1h30m=5400 90=90; do
+        rm -rf "a work"
+        expect 3 climb 5 --jobs 0 --slice "${time%=*}"
+        assert_contains "$stderr" "solving for up to ${time#*=} s"
+    done
+    for time in 1h30 1:60 1- 100ms; do
+        expect 2 climb 5 --slice "$time"
+    done
+}
+
+@test "a Slurm job that names no tasks gets a rank for each CPU of each node" {
+    mkdir bin
+    # shellcheck disable=SC2016
+    printf '#!/bin/sh\necho "$* on $SLURM_TASKS_PER_NODE" >>launched\nexit 3\n' >bin/mpirun
+    chmod +x bin/mpirun
+    export PATH=$PWD/bin:$PATH SLURM_JOB_ID=1 SLURM_TMPDIR=$PWD SLURM_JOB_CPUS_PER_NODE='64(x3),32'
+    expect 3 climb 5
+    expect 3 "$ROOT/scripts/solve.sbatch" shared 5
+    SLURM_NTASKS_PER_NODE=8 SLURM_JOB_NUM_NODES=4 expect 3 "$ROOT/scripts/solve.sbatch" shared 5
+    assert_equal "$(grep -c -- '-np 224 .* on 64(x3),32$' launched)" 2
+    assert_contains "$(tail -n 1 launched)" '-np 32 '
+}
+
+@test "a work folder of format 1 keeps its results, and the climb goes on from it" {
+    mkdir "a work" node
+    tar -xzf "$ROOT/tests/data/climb-work-1.tar.gz" -C "a work"
+    local before
+    before=$(grep '^normal.[45].' "a work/results.tsv")
+    expect 0 climb 4 5 7 --jobs 0 --scratch node
+    assert_equal "$(grep '^normal.[45].' "a work/results.tsv")" "$before"
+    assert_equal "$(columns results 2,3)" "4:win 5:win 7:loss"
+    expect 0 sprouts query 4 5 7 --db "a work/snapshots/latest"
+    zstd -dc "a work/certificates/normal-5.cert.zst" | sprouts-check -
+}

@@ -126,3 +126,20 @@ teardown() {
     finish 3
     assert_contains "$(cat err)" "rank 2 on $(uname -n) has been silent for 2 s"
 }
+
+@test "a worker in a long expansion is not taken for lost" {
+    touch busy
+    start shimmed SHIM_BUSY="$PWD/busy" sprouts solve "$ENDLESS" --jobs 1 --link-timeout 2
+    wait_until 30 test -e busy.held
+    sleep 3
+    rm busy.held
+    kill -USR1 "$(rank_pid "$solver" 0)"
+    finish 75
+}
+
+@test "--jobs stays on this machine in a Slurm job, even in the one task of an srun" {
+    SLURM_JOBID=7 SLURM_JOB_ID=7 SLURM_NODELIST=localhost SLURM_TASKS_PER_NODE=1 \
+        OMPI_MCA_plm=slurm PMIX_RANK=0 SLURM_STEP_NUM_TASKS=1 \
+        expect 0 sprouts solve 5 --jobs 2 --json
+    assert_json '.expansions_by_worker | length' 2
+}

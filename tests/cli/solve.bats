@@ -104,60 +104,70 @@ teardown() {
     assert_equal "$(jq '.expansions > 0 and .rate > 0' log | sort -u)" true
 }
 
-@test "snapshots are made on a timer and at the end, and only a few are kept" {
-    expect 75 sprouts solve "$ENDLESS" --time-limit 1.5 --snapshots shared/job \
-        --snapshot-every 0.1 --snapshot-keep 2
-    local kept=(shared/job/snapshot-*)
-    assert_equal "${#kept[@]}" 2
-    [ ! -e shared/job/snapshot-000001 ]
-    assert_equal "$(facts shared/job/latest)" "$(facts)"
-    expect 0 sprouts status --snapshots shared/job --db nowhere
-    assert_contains "$output" "$ENDLESS (normal), 0 of 1 solved"
-    expect 0 sprouts status --snapshots shared/job --json
-    assert_json '.state, .snapshot_time > 0' 'stopped true'
+@test "a run says what it resumes from, and a first run does not" {
+    expect 75 sprouts solve "$ENDLESS" --budget 300
+    [[ $stderr != *"resuming from"* ]]
+    expect 75 sprouts solve "$ENDLESS" --budget 300 --stats log
+    [[ $stderr =~ "resuming from "[0-9,]+" stored facts, after 300 expansions in ".*" of 1 earlier run" ]]
+    assert_equal "$(tail -n 1 log | jq -c '[.expansions, .total_expansions, .total_runs]')" '[300,600,2]'
 }
 
-@test "a new node starts from the newest snapshot, and makes none without news" {
-    sprouts solve 6 --snapshots shared --db one
-    expect 0 sprouts solve 6 --snapshots shared --db two --json
-    assert_json .expansions 0
-    assert_contains "$stderr" 'restored shared/snapshot-000001'
-    [ ! -e shared/snapshot-000002 ]
+@test "under a time limit a hard target does not keep a larger, easy one waiting" {
+    start sprouts solve "$HARD_LAND" '0*99+0*99+0*4' --time-limit 1h
+    wait_until 30 sprouts query '0*99+0*99+0*4'
+    kill -USR1 "$solver"
+    finish 75
+    assert_equal "$(cut -d: -f2 out | paste -sd,)" ' unknown, the player to move wins'
 }
 
-@test "a database left on a node catches up with the snapshots made elsewhere" {
-    sprouts solve 3 --snapshots shared --db one
-    sprouts solve '0*4.A|0*3.A' --snapshots shared --db two
-    expect 0 sprouts solve '0*5.A|0.A' --snapshots shared --db one --snapshot-keep 1
-    assert_contains "$stderr" 'merged shared/snapshot-000002'
-    expect 0 sprouts query 3 '0*4.A|0*3.A' '0*5.A|0.A' --db shared/latest
+@test "status --tree shows the ladder, beside the database or from afar" {
+    expect 75 sprouts solve 27 --budget 500 --snapshots shared
+    expect 0 sprouts status --tree --json
+    local here=$output
+    assert_json '.target, .total_expansions >= 500' '0*27 true'
+    assert_json '[.ladder[].state] | .[0], .[-1], (map(select(. == "open")) | length)' 'done waiting 1'
+    expect 0 sprouts status --tree --json --snapshots shared --db nowhere
+    assert_json .ladder "$(jq -c .ladder <<<"$here")"
 }
 
-@test "a damaged snapshot falls back to the one before, but never to nothing" {
-    sprouts solve 4 --snapshots shared --db one
-    sprouts solve 7 --snapshots shared --db one
-    truncate -s 9000 shared/snapshot-000002/data.mdb
-    expect 0 sprouts solve 4 --snapshots shared --db two --json
-    assert_json .expansions 0
-    assert_contains "$stderr" 'falling back to the snapshot before'
-    [ -d shared/snapshot-000002.damaged ]
-    expect 0 sprouts query 4 --db shared/latest
-
-    : >shared/snapshot-000001/data.mdb
-    for _ in 1 2; do
-        expect 3 sprouts solve 4 --snapshots shared --db three
-        assert_contains "$stderr" 'no snapshot in shared is sound'
+@test "the open proof of status --tree is made of targets, and outlasts a solve of one" {
+    for rules in normal misere; do
+        expect 75 sprouts solve "$HARD_LAND" --rules "$rules" --budget 1000
+        expect 0 sprouts status --tree --json
+        local tree=$output
+        assert_json '.rules, (.tree | length > 1, .[0].depth, all(.children > 0))' "$rules true 0 true"
+        expect 0 sprouts status --tree
+        assert_contains "$output" "$(jq -r '.tree[1].position' <<<"$tree")"
+        jq -r '.tree[].position' <<<"$tree" >names
+        expect 1 sprouts query --file names --rules "$rules" --json
+        assert_equal "$(jq -r .outcome <<<"$output" | sort -u)" unknown
+        sprouts solve '0*2.1AB|0.2AB' --rules "$rules"
+        expect 0 sprouts status --tree --json
+        assert_json .tree "$(jq -c .tree <<<"$tree")"
     done
-    [ ! -e three ]
 }
 
-@test "snapshot --snapshots saves what a killed run left" {
-    sprouts solve 5
-    sprouts snapshot --snapshots shared
-    sprouts snapshot --snapshots shared
-    assert_equal "$(echo shared/snapshot-*)" shared/snapshot-000001
-    expect 0 sprouts query 5 --db shared/latest
-    expect 3 sprouts snapshot --snapshots shared --db missing
+@test "a resumed run keeps the work on its target, and its count of solved children" {
+    expect 75 sprouts solve "$HARD_LAND" --budget 1000
+    local before
+    before=$(sprouts status --tree --json)
+    expect 75 sprouts solve "$HARD_LAND" --budget 300
+    expect 0 sprouts status --tree --json
+    assert_json '.target_expansions, .total_runs' '1300 2'
+    assert_json '.ladder, .tree[0].children' "$(jq -c '.ladder, .tree[0].children' <<<"$before" | paste -sd' ')"
+}
+
+@test "a false import is named, changes no answer, and is dropped" {
+    printf '[Positions+Nimber]\n0*3.AB|0*3.AB 0\n' >false.spr
+    for jobs in '' --jobs=2; do
+        rm -rf sprouts.db
+        sprouts import false.spr
+        expect 0 sprouts solve 7 --json ${jobs:+"$jobs"}
+        assert_json .outcome loss
+        assert_contains "$stderr" 'claim is false: 0*3.AB|0*3.AB'
+        expect 0 sprouts status --json
+        assert_json .imported 0
+    done
 }
 
 @test "one huge expansion neither outlasts the time limit nor outgrows the memory" {

@@ -4,6 +4,9 @@
 # A start that no test will see solved, whose ladder yields facts all the while.
 # shellcheck disable=SC2034
 ENDLESS=99
+# A land with no ladder, which no test will see solved.
+# shellcheck disable=SC2034
+HARD_LAND='0*6.1.12.112.A|0*6.2.122.A'
 # A start that takes a moment, and some thousands of expansions.
 # shellcheck disable=SC2034
 SHORT=13 SHORT_OUTCOME=loss
@@ -91,4 +94,16 @@ check_reference_nimbers() {
     cut -f1 expected >lands
     ranks "$1" sprouts solve --file lands --nimber --json --quiet --db "reference$1" >found
     jq -r '[.input, .nimber] | @tsv' found | diff - expected
+}
+
+# shimmed [SHIM_NAME=VALUE]... COMMAND...: runs it with the faults of fault_shim.c.
+shimmed() {
+    local shim=$BATS_FILE_TMPDIR/fault_shim.so
+    [ -f "$shim" ] || cc -O2 -shared -fPIC -o "$shim" "$ROOT/tests/cli/fault_shim.c" -ldl
+    env LD_PRELOAD="$shim" ASAN_OPTIONS=verify_asan_link_order=0 "$@"
+}
+
+# newest FOLDER: the path of its snapshot with the highest number.
+newest() {
+    printf '%s\n' "$1"/snapshot-*[0-9] | tail -n 1
 }
