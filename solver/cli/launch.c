@@ -75,10 +75,10 @@ int launch_end(Status status) {
         status = STATUS_OK;
     if (transport_has_peers()) {
         if (!transport_started()) {
-            Handshake team = {0};
+            Handshake handshake = {0};
             Error ignored;
-            (void)handshake_join(&team, NULL, &ignored);
-            handshake_leave(&team);
+            (void)handshake_join(&handshake, NULL, &ignored);
+            handshake_leave(&handshake);
         }
         transport_leave((int)status);
     }

@@ -22,15 +22,15 @@ typedef struct {
 } Queued;
 
 typedef struct {
-    Handshake team;
+    Handshake handshake;
     unsigned rank;
     Search *search;
     Queued queue[JOB_SLOTS]; /* the first is running, or runs next */
     size_t queued;
     uint64_t job_start; /* the search's expansions when the running job began */
     bool running, share, quit, failed;
-    KeepThreshold floor;
-    Buffer facts, notes, result;
+    KeepThreshold keep;
+    Buffer facts, journal, result;
     size_t results; /* not yet flushed */
     double flushed, heard, idle_seconds;
     bool expects_beats; /* from the master */
@@ -40,7 +40,7 @@ typedef struct {
 } Worker;
 
 static void send(Worker *worker, MessageKind kind, const void *body, size_t size) {
-    router_send(worker->team.router, kind, worker->rank, body, size);
+    router_send(worker->handshake.router, kind, worker->rank, body, size);
 }
 
 static void send_packed(Worker *worker, MessageKind kind, Buffer *buffer) {
@@ -56,7 +56,7 @@ static void fail(Worker *worker, const Error *error) {
 }
 
 static void send_news(Worker *worker) {
-    send_packed(worker, MESSAGE_JOURNAL, &worker->notes);
+    send_packed(worker, MESSAGE_JOURNAL, &worker->journal);
     send_packed(worker, MESSAGE_FACTS, &worker->facts);
     Heartbeat beat = {search_expansions(worker->search), worker->idle_seconds,
                       (uint64_t)stop_signal()};
@@ -65,7 +65,7 @@ static void send_news(Worker *worker) {
 
 static void flush(Worker *worker) {
     send_news(worker);
-    router_flush(worker->team.router);
+    router_flush(worker->handshake.router);
     worker->results = 0;
     worker->flushed = clock_now();
 }
@@ -84,10 +84,10 @@ static void flush_if_due(Worker *worker) {
 
 static void learned(void *context, Key key, Fact fact) {
     Worker *worker = context;
-    bool kept = threshold_keeps(worker->floor, fact);
-    if (!kept && !worker->floor.journal)
+    bool kept = threshold_keeps(worker->keep, fact);
+    if (!kept && !worker->keep.journal)
         return;
-    Buffer *buffer = kept ? &worker->facts : &worker->notes;
+    Buffer *buffer = kept ? &worker->facts : &worker->journal;
     wire_put_fact(buffer, key, fact);
     if (buffer->size < FACTS_BATCH_SIZE)
         return;
@@ -176,32 +176,32 @@ static void send_frontier(Worker *worker) {
     flush(worker);
 }
 
-static void read_mail(Worker *worker) {
-    for (Message record; router_next(worker->team.router, &record);) {
+static void read_messages(Worker *worker) {
+    for (Message message; router_next(worker->handshake.router, &message);) {
         worker->heard = clock_now();
-        switch (record.kind) {
+        switch (message.kind) {
         case MESSAGE_JOB:
-            enqueue(worker, record.body);
+            enqueue(worker, message.body);
             break;
         case MESSAGE_CANCEL:
-            cancel(worker, record.body);
+            cancel(worker, message.body);
             break;
         case MESSAGE_SHARE:
             share(worker);
             break;
         case MESSAGE_FACTS:
         case MESSAGE_CLAIMS:
-            add_facts(worker, record.body, record.kind == MESSAGE_CLAIMS);
+            add_facts(worker, message.body, message.kind == MESSAGE_CLAIMS);
             break;
         case MESSAGE_FRONTIER: /* comes before the first job */
-            search_load_frontier(worker->search, record.body.bytes, record.body.size);
+            search_load_frontier(worker->search, message.body.bytes, message.body.size);
             break;
         case MESSAGE_REPORT:
             send_frontier(worker);
             break;
         case MESSAGE_BEAT:
         case MESSAGE_PAUSE:
-            worker->expects_beats = record.kind == MESSAGE_BEAT;
+            worker->expects_beats = message.kind == MESSAGE_BEAT;
             break;
         case MESSAGE_QUIT:
             worker->quit = true;
@@ -220,7 +220,7 @@ static bool must_pause(const Worker *worker) {
 static bool poll(void *context) {
     Worker *worker = context;
     pthread_mutex_lock(&worker->lock);
-    read_mail(worker);
+    read_messages(worker);
     flush_if_due(worker);
     pthread_mutex_unlock(&worker->lock);
     /* An expansion that was stopped half way would only be begun again. */
@@ -229,16 +229,17 @@ static bool poll(void *context) {
     return !must_pause(worker) && !worker->queue[0].cancelled;
 }
 
-/* A job always gets somewhere, though its limits come from numbers that may be old. */
+/* A job always gets somewhere, though its thresholds come from numbers that may be old. */
 static bool search_job(Worker *worker, Couple couple, ProofNumbers *proof, Error *error) {
     const Queued *queued = &worker->queue[0];
     uint64_t budget = worker->share ? queued->job.split_after : queued->job.budget;
-    if (!search_run_within(worker->search, couple, budget, queued->job.limit, proof, error))
+    if (!search_run_within(worker->search, couple, budget, queued->job.threshold, proof, error))
         return false;
     uint64_t spent = search_expansions(worker->search) - worker->job_start;
     bool open = proof->win > 0 && proof->loss > 0;
-    return !open || spent >= queued->job.limits_after || queued->cancelled || must_pause(worker) ||
-           search_run(worker->search, couple, queued->job.limits_after - spent, proof, error);
+    return !open || spent >= queued->job.thresholds_after || queued->cancelled ||
+           must_pause(worker) ||
+           search_run(worker->search, couple, queued->job.thresholds_after - spent, proof, error);
 }
 
 static bool run_job(Worker *worker, Error *error) {
@@ -247,7 +248,7 @@ static bool run_job(Worker *worker, Error *error) {
     Couple couple = {{queued->key, queued->key_size}, queued->job.heap};
     JobResult result = {.slot = queued->job.slot, .ending = ENDED_WHOLE};
     Children children = {0};
-    worker->floor = queued->job.floor;
+    worker->keep = queued->job.keep;
     worker->job_start = search_expansions(search);
     worker->running = true;
     pthread_mutex_unlock(&worker->lock);
@@ -276,12 +277,12 @@ static bool run_job(Worker *worker, Error *error) {
 }
 
 static bool master_lives(const Worker *worker, Error *error) {
-    const Handshake *team = &worker->team;
-    double timeout = 2 * team->settings.link_timeout; /* the master is to notice first */
-    if (host_relay(team->host) != worker->rank)
-        return host_relay_lives(team->host) ||
+    const Handshake *handshake = &worker->handshake;
+    double timeout = 2 * handshake->settings.link_timeout; /* the master is to notice first */
+    if (host_relay(handshake->host) != worker->rank)
+        return host_relay_lives(handshake->host) ||
                error_set(error, STATUS_FAILURE, "rank %u has lost rank %u", worker->rank,
-                         host_relay(team->host));
+                         host_relay(handshake->host));
     return !worker->expects_beats || clock_now() - worker->heard < timeout ||
            error_set(error, STATUS_FAILURE, "rank %u has heard nothing from rank 0 for %g s",
                      worker->rank, timeout);
@@ -291,13 +292,13 @@ static bool rest(Worker *worker, Error *error) {
     if (!master_lives(worker, error))
         return false;
     double start = clock_now();
-    router_wait(worker->team.router, start - worker->heard, INFINITY);
+    router_wait(worker->handshake.router, start - worker->heard, INFINITY);
     worker->idle_seconds += clock_now() - start;
     return true;
 }
 
 static bool work(Worker *worker, Error *error) {
-    for (read_mail(worker); !worker->quit; read_mail(worker)) {
+    for (read_messages(worker); !worker->quit; read_messages(worker)) {
         while (must_pause(worker) && worker->queued)
             give_back(worker, 0);
         flush_if_due(worker);
@@ -309,7 +310,7 @@ static bool work(Worker *worker, Error *error) {
         }
     }
     send(worker, MESSAGE_QUIT, NULL, 0);
-    for (; !router_done(worker->team.router); read_mail(worker)) {
+    for (; !router_done(worker->handshake.router); read_messages(worker)) {
         if (!rest(worker, error))
             return false;
     }
@@ -325,8 +326,8 @@ static void *report_busy(void *context) {
             continue;
         if (clock_now() - worker->flushed >= 2 * BEAT_SECONDS) {
             send(worker, MESSAGE_BUSY, NULL, 0);
-            router_flush(worker->team.router);
-            transport_tend(worker->team.transport);
+            router_flush(worker->handshake.router);
+            transport_tend(worker->handshake.transport);
         }
         pthread_mutex_unlock(&worker->lock);
     }
@@ -348,29 +349,29 @@ static bool work_and_report(Worker *worker, Error *error) {
 }
 
 static bool serve(Worker *worker, Error *error) {
-    const Handshake *team = &worker->team;
+    const Handshake *handshake = &worker->handshake;
     Weights *weights = NULL;
-    if (team->weights) {
-        weights = weights_load(team->weights, team->settings.weights_size, error);
+    if (handshake->weights) {
+        weights = weights_load(handshake->weights, handshake->settings.weights_size, error);
         if (!weights)
             return false;
     }
-    worker->rank = transport_rank(team->transport, GROUP_ALL);
+    worker->rank = transport_rank(handshake->transport, GROUP_ALL);
     worker->heard = clock_now();
-    SearchSetup setup = {.rules = team->settings.rules,
-                         .memory = team->plan.search,
+    SearchSetup setup = {.rules = handshake->settings.rules,
+                         .memory = handshake->plan.search,
                          .weights = weights,
                          .learned = learned,
                          .false_claim = false_claim,
                          .poll = poll,
                          .context = worker};
-    host_attach_tables(team->host, &setup);
+    host_attach_tables(handshake->host, &setup);
     worker->search = search_create(&setup);
     bool ok = work_and_report(worker, error);
     for (size_t place = 0; place < worker->queued; place++)
         free(worker->queue[place].key);
     free(worker->facts.bytes);
-    free(worker->notes.bytes);
+    free(worker->journal.bytes);
     free(worker->result.bytes);
     search_destroy(worker->search);
     free(weights);
@@ -379,8 +380,8 @@ static bool serve(Worker *worker, Error *error) {
 
 bool worker_serve(Error *error) {
     Worker worker = {0};
-    bool ok =
-        handshake_join(&worker.team, NULL, error) && (!worker.team.router || serve(&worker, error));
-    handshake_leave(&worker.team);
+    bool ok = handshake_join(&worker.handshake, NULL, error) &&
+              (!worker.handshake.router || serve(&worker, error));
+    handshake_leave(&worker.handshake);
     return ok;
 }

@@ -4,7 +4,8 @@
 
 #include "base/error.h"
 
-/* Joins the team and runs the master's jobs until it is dismissed. False if the master was lost. */
+/* Meets the other ranks, and runs the master's jobs until it is dismissed. False if the master was
+ * lost. */
 bool worker_serve(Error *error);
 
 #endif

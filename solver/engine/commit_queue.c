@@ -18,7 +18,7 @@
 #define FRONTIER_REST 200
 
 enum {
-    LOAD_MAX = 24,
+    SHEDDING_MAX = 24,
     URGENT_COST = 8, /* 128 expansions */
     /* Up to so many stored facts, rewriting all their pages is quick. Of the facts beyond, this
      * part may wait, which brings a dozen or more to a page. */
@@ -29,7 +29,7 @@ enum {
 static void pending_free(Pending *pending) {
     free(pending->urgent.bytes);
     free(pending->kept.bytes);
-    free(pending->notes.bytes);
+    free(pending->journal.bytes);
 }
 
 void commit_queue_free(CommitQueue *commits) {
@@ -40,7 +40,7 @@ void commit_queue_free(CommitQueue *commits) {
 }
 
 KeepThreshold commit_queue_threshold(const CommitQueue *commits) {
-    return (KeepThreshold){commits->load, (uint8_t)(commits->keep_cost + commits->load),
+    return (KeepThreshold){commits->shedding, (uint8_t)(commits->keep_cost + commits->shedding),
                            commits->store && !commits->overloaded};
 }
 
@@ -59,25 +59,25 @@ void commit_queue_put_urgent(CommitQueue *commits, Key key, Fact fact) {
     put(commits, &commits->pending.urgent, key, fact);
 }
 
-static bool takes_notes(const CommitQueue *commits) {
-    return commits->store && commits->pending.notes.size < commits->memory.notes;
+static bool journal_has_room(const CommitQueue *commits) {
+    return commits->store && commits->pending.journal.size < commits->memory.journal;
 }
 
 void commit_queue_journal(CommitQueue *commits, Key key, Fact fact) {
-    if (takes_notes(commits))
-        wire_put_fact(&commits->pending.notes, key, fact);
+    if (journal_has_room(commits))
+        wire_put_fact(&commits->pending.journal, key, fact);
 }
 
 void commit_queue_journal_packed(CommitQueue *commits, Bytes facts) {
-    if (takes_notes(commits))
-        buffer_add(&commits->pending.notes, facts.bytes, facts.size);
+    if (journal_has_room(commits))
+        buffer_add(&commits->pending.journal, facts.bytes, facts.size);
 }
 
 bool commit_queue_due(const CommitQueue *commits, bool reader) {
     const Pending *pending = &commits->pending;
     if (!commits->store || pending->urgent.size + pending->kept.size >= commits->memory.queue)
         return commits->store;
-    bool early = commits->commit.began == 0 || !takes_notes(commits);
+    bool early = commits->commit.began == 0 || !journal_has_room(commits);
     double since = clock_now() - commits->committed;
     return !commits->running && since >= (early ? FIRST_COMMIT_SECONDS : COMMIT_SECONDS) &&
            (!reader || since >= 2 * commits->commit.seconds);
@@ -100,7 +100,7 @@ static bool queue_facts(CommitQueue *commits, Error *error) {
     size_t backlog = 0;
     if (commit->kind != COMMIT_LAST && stored > SMALL_DATABASE)
         backlog = (stored - SMALL_DATABASE) / BACKLOG_PART;
-    hand_over(commits, &commit->facts.notes, store_put_journal);
+    hand_over(commits, &commit->facts.journal, store_put_journal);
     hand_over(commits, &commit->facts.kept, backlog ? store_put_later : store_put);
     hand_over(commits, &commit->facts.urgent, store_put);
     return commit->kind == COMMIT_SYNCHRONOUS ||
@@ -140,18 +140,18 @@ static void *run_commit(void *context) {
     return NULL;
 }
 
-/* Each step of the floor leaves out about half of the facts. */
-static void adjust_load(CommitQueue *commits) {
+/* Each step of the threshold leaves out about half of the facts. */
+static void adjust_shedding(CommitQueue *commits) {
     double interval = clock_now() - commits->committed;
     double load =
         (double)(commits->facts - commits->facts_at_commit) / interval / FACTS_A_SECOND_MAX;
-    commits->overloaded = ldexp(load, commits->load) >= 1;
+    commits->overloaded = ldexp(load, commits->shedding) >= 1;
     if (load < commits->commit.seconds / COMMIT_SECONDS * 2)
         load = commits->commit.seconds / COMMIT_SECONDS * 2;
-    if (load < 0.3 && commits->load)
-        commits->load--;
-    for (unsigned times = (unsigned)load; times && commits->load < LOAD_MAX; times /= 2)
-        commits->load++;
+    if (load < 0.3 && commits->shedding)
+        commits->shedding--;
+    for (unsigned times = (unsigned)load; times && commits->shedding < SHEDDING_MAX; times /= 2)
+        commits->shedding++;
     commits->facts_at_commit = commits->facts;
 }
 
@@ -160,7 +160,7 @@ bool commit_queue_commit(CommitQueue *commits, CommitKind kind, const StoreJob *
     if (!commit_queue_wait(commits, error))
         return false;
     if (commits->sheds_load)
-        adjust_load(commits);
+        adjust_shedding(commits);
     struct Commit *commit = &commits->commit;
     Pending empty = commit->facts;
     commit->facts = commits->pending;

@@ -22,9 +22,9 @@ static inline bool threshold_keeps(KeepThreshold threshold, Fact fact) {
 }
 
 typedef struct {
-    Buffer urgent; /* stored by the next commit */
-    Buffer kept;   /* stored by that or, in a large database, by a later one */
-    Buffer notes;  /* for the journal alone */
+    Buffer urgent;  /* stored by the next commit */
+    Buffer kept;    /* stored by that or, in a large database, by a later one */
+    Buffer journal; /* for the journal alone */
 } Pending;
 
 typedef enum {
@@ -38,12 +38,12 @@ typedef struct {
     Rules rules;
     CommitMemory memory;
     uint8_t keep_cost; /* the least cost of a "not k" fact that is kept, when the load is light */
-    bool sheds_load;   /* whether the floor may rise; a lone search can wait instead */
+    bool sheds_load;   /* whether the threshold may rise; a lone search can wait instead */
     double committed;  /* when the last whole commit began; at first, when the run did */
     /* The rest is zeroed at first. */
     uint64_t facts;
     uint64_t facts_at_commit;
-    uint8_t load;       /* how far the floor is raised */
+    uint8_t shedding;   /* how far the threshold is raised */
     bool overloaded;    /* it would have to be on any disk, so the journal too is given a rest */
     double cpu_seconds; /* of the commits that have ended */
     Pending pending;
@@ -65,14 +65,14 @@ typedef struct {
 /* Waits for a running commit. */
 void commit_queue_free(CommitQueue *commits);
 
-/* The floor rises while facts come faster than the disk and the network should take them. */
+/* The threshold rises while facts come faster than the disk and the network should take them. */
 KeepThreshold commit_queue_threshold(const CommitQueue *commits);
 
 /* A fact that is to be stored, and one that must be by the next commit, whatever it cost. */
 void commit_queue_put(CommitQueue *commits, Key key, Fact fact);
 void commit_queue_put_urgent(CommitQueue *commits, Key key, Fact fact);
 
-/* Facts below the floor, one or packed. They are dropped if too many are waiting. */
+/* Facts below the threshold, one or packed. They are dropped if too many are waiting. */
 void commit_queue_journal(CommitQueue *commits, Key key, Fact fact);
 void commit_queue_journal_packed(CommitQueue *commits, Bytes facts);
 

@@ -176,7 +176,8 @@ bool engine_poll(Engine *engine) {
     CommitQueue *commits = &engine->commits;
     if (!commit_queue_poll(commits, &error))
         return engine_fail(engine, &error);
-    bool due = !engine->store_in_use && commit_queue_due(commits, load_is_under_way(engine) || engine->store_wanted);
+    bool due = !engine->store_in_use &&
+               commit_queue_due(commits, load_is_under_way(engine) || engine->store_wanted);
     if ((due && !engine_await_store(engine)) || !load_continue(engine))
         return false;
     if (engine->setup.poll && !engine->setup.poll(engine->setup.context, &error))

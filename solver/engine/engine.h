@@ -27,8 +27,9 @@ typedef struct {
     const char *targets; /* recorded with the facts, for `status` */
     uint64_t keep_cost;  /* "not k" facts of fewer expansions are not stored */
     uint64_t preload;    /* the most facts to load from `store`; 0 for all that fit */
-    /* Called, if set, about every millisecond of work. To stop the call under way, it keeps filling `error`
-     * and returning false. It may call engine_report(), engine_target() and engine_history(). */
+    /* Called, if set, about every millisecond of work. To stop the call under way, it keeps filling
+     * `error` and returning false. It may call engine_report(), engine_target() and
+     * engine_history(). */
     bool (*poll)(void *context, Error *error);
     /* Called, if set, when an imported claim is proved false. The search goes on without it. */
     void (*false_claim)(void *context, Key key, Fact claim, Fact fact);
@@ -102,7 +103,7 @@ Store *engine_idle_store(Engine *engine);
 /* The history as it would be stored now, valid until the next call; empty before any search. */
 Bytes engine_history(Engine *engine);
 
-/* The target in hand, or NULL. */
+/* The target in queue, or NULL. */
 const EngineTarget *engine_target(const Engine *engine);
 
 /* What the engine has done so far. The pointers are valid until its next call. */

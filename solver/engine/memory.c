@@ -103,10 +103,10 @@ static CommitMemory plan_commits(size_t bound, size_t *left) {
     CommitMemory commit = {.queue = least(bound / 256, 16 * MIB)};
     *left -= STORE_COMMIT_MEMORY + QUEUE_COPIES * commit.queue;
     size_t spare = *left - SEARCH_MEMORY_MIN;
-    commit.notes = least(spare / 128, 32 * MIB);
+    commit.journal = least(spare / 128, 32 * MIB);
     commit.backlog = least(spare / 128, 48 * MIB);
     size_t frontier = least(spare / 256, 8 * MIB);
-    *left -= OTHER_COPIES * (commit.notes + commit.backlog + frontier);
+    *left -= OTHER_COPIES * (commit.journal + commit.backlog + frontier);
     commit.frontier = frontier > MIB / 4 ? frontier : MIB / 4;
     return commit;
 }

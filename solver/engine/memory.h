@@ -9,7 +9,7 @@ typedef enum { ROLE_ALONE, ROLE_MASTER, ROLE_WORKER } Role;
 /* In bytes, of one copy each. */
 typedef struct {
     size_t queue;   /* facts that wait for the next commit */
-    size_t notes;   /* likewise, for the journal */
+    size_t journal; /* likewise, for the journal */
     size_t backlog; /* facts that wait for a later one */
     size_t frontier;
 } CommitMemory;

@@ -25,7 +25,7 @@ enum { MESSAGES_A_TURN = 4096 };
 typedef struct {
     Backend backend;
     BackendSetup setup;
-    Handshake team;
+    Handshake handshake;
     Links links;
     Search *search;
     MasterTree tree;
@@ -34,6 +34,7 @@ typedef struct {
     bool news;                     /* a result has come since the last round */
     uint64_t *expansions;          /* by rank */
     double message_at;             /* when the last one came */
+    double stopped_at;             /* when the poll first said stop during a pause, or 0 */
     double cpu_mark, wait_seconds; /* of this thread's CPU time */
     unsigned frontiers_due, quits;
     bool frontier_shared, lost;
@@ -46,7 +47,7 @@ static bool has_failed(const Master *master) {
 
 static void send_to_worker(void *context, MessageKind kind, unsigned worker, const void *body,
                            size_t size) {
-    router_send(((Master *)context)->team.router, kind, worker, body, size);
+    router_send(((Master *)context)->handshake.router, kind, worker, body, size);
 }
 
 static void add_fact(Master *master, Key key, Fact fact) {
@@ -64,7 +65,7 @@ static void tree_learned(void *context, Key key, Fact fact) {
 }
 
 static void take_facts(Master *master, unsigned worker, Bytes facts) {
-    unsigned relay = router_relay_of(master->team.router, worker);
+    unsigned relay = router_relay_of(master->handshake.router, worker);
     links_forward(&master->links, relay, facts);
     Key key;
     Fact fact;
@@ -93,7 +94,7 @@ static void fetch_children(Master *master, const MasterNode *node) {
 static void take_result(Master *master, unsigned worker, Bytes body) {
     const MasterNode *leaf = scheduler_take_result(&master->scheduler, worker, body);
     master->news = true;
-    if (router_relay_of(master->team.router, worker))
+    if (router_relay_of(master->handshake.router, worker))
         add_fact(master, leaf->couple.key, leaf->fact);
     if (leaf->kind != NODE_LEAF)
         fetch_children(master, leaf);
@@ -162,7 +163,7 @@ static unsigned read_messages(Master *master) {
     double now = clock_now();
     Message message;
     unsigned count = 0;
-    for (; count < MESSAGES_A_TURN && router_next(master->team.router, &message); count++) {
+    for (; count < MESSAGES_A_TURN && router_next(master->handshake.router, &message); count++) {
         links_heard(&master->links, &message, now);
         take_message(master, &message);
     }
@@ -173,7 +174,7 @@ static unsigned read_messages(Master *master) {
 
 static void await_messages(Master *master) {
     if (!read_messages(master)) {
-        router_wait(master->team.router, clock_now() - master->message_at, INFINITY);
+        router_wait(master->handshake.router, clock_now() - master->message_at, INFINITY);
         (void)read_messages(master);
     }
 }
@@ -186,7 +187,7 @@ static bool tend_links(Master *master, Error *error) {
         error_set(&master->failure, STATUS_FAILURE,
                   "rank %u on %s has been silent for %g s, so it or its link is down; "
                   "the same command resumes",
-                  silent, master->team.members[silent].host, master->links.timeout);
+                  silent, master->handshake.members[silent].host, master->links.timeout);
     }
     master->backend.congested = links_congested(&master->links);
     note_signal(master, stop_signal());
@@ -210,7 +211,7 @@ static void share(Backend *backend, Key key, Fact fact, bool claim) {
 /* The best of the frontier that the engine has loaded goes to the other hosts. */
 static void share_frontier(Master *master) {
     size_t count;
-    const unsigned *relays = router_relays(master->team.router, &count);
+    const unsigned *relays = router_relays(master->handshake.router, &count);
     if (!count || master->frontier_shared)
         return;
     master->frontier_shared = true;
@@ -218,7 +219,7 @@ static void share_frontier(Master *master) {
     size_t size = search_save_frontier(master->search, bytes, MESSAGE_SIZE_MAX);
     Error ignored; /* the next turn gives it again */
     for (size_t i = 0; size && i < count && serve(&master->backend, &ignored); i++)
-        router_send(master->team.router, MESSAGE_FRONTIER, relays[i], bytes, size);
+        router_send(master->handshake.router, MESSAGE_FRONTIER, relays[i], bytes, size);
     free(bytes);
 }
 
@@ -238,8 +239,8 @@ static bool schedule_if_due(Master *master) {
         return false;
     double start = clock_thread_cpu();
     scheduler_round(&master->scheduler, commit_queue_threshold(master->setup.commits),
-                    duty == DUTY_SURVEY);
-    throttle_dealt(&master->throttle, clock_now(), duty, clock_thread_cpu() - start);
+                    duty == DUTY_FULL_SCAN);
+    throttle_scheduled(&master->throttle, clock_now(), duty, clock_thread_cpu() - start);
     master->news = false;
     return true;
 }
@@ -251,7 +252,7 @@ static void sleep_briefly(Master *master) {
         seconds = fmin(seconds, master->backend.wake_at - now);
     master->backend.wake_at = 0;
     if (seconds > 0) {
-        router_wait(master->team.router, now - master->message_at, seconds);
+        router_wait(master->handshake.router, now - master->message_at, seconds);
         master->wait_seconds += lap(master);
     }
 }
@@ -263,7 +264,7 @@ static bool take_turn(Master *master, Error *error) {
     if (!tend_links(master, error))
         return false;
     if (messages || scheduled)
-        master->scheduler.strain = throttle_worked(&master->throttle, clock_now(), lap(master));
+        master->scheduler.overload = throttle_worked(&master->throttle, clock_now(), lap(master));
     else
         master->wait_seconds += lap(master);
     if (master->tree.root->outcome == OUTCOME_UNKNOWN && master->scheduler.out &&
@@ -275,6 +276,7 @@ static bool take_turn(Master *master, Error *error) {
 static bool prove(Backend *backend, Couple couple, uint64_t budget, Fact *fact, Error *error) {
     Master *master = (Master *)backend;
     const SearchSetup *engine = &master->setup.search;
+    master->stopped_at = 0;
     share_frontier(master);
     tree_set_root(&master->tree, couple);
     master->cpu_mark = clock_thread_cpu();
@@ -297,18 +299,17 @@ static bool prove(Backend *backend, Couple couple, uint64_t budget, Fact *fact, 
 static bool pause_workers(Backend *backend, bool frontiers, Error *error) {
     Master *master = (Master *)backend;
     const SearchSetup *engine = &master->setup.search;
-    double began = clock_now();
-    bool stopped = false;
     if (master->scheduler.out)
         scheduler_cancel_all(&master->scheduler);
     while ((master->scheduler.out || master->frontiers_due || frontiers) &&
            tend_links(master, error)) {
         double patience = backend->terminating ? TERMINATING_DRAIN_SECONDS : DRAIN_SECONDS;
-        if (stopped && clock_now() - began >= patience)
+        if (master->stopped_at > 0 && clock_now() - master->stopped_at >= patience)
             break;
         if (master->scheduler.out || master->frontiers_due) {
             await_messages(master);
-            stopped = stopped || !engine->poll(engine->context);
+            if (master->stopped_at == 0 && !engine->poll(engine->context))
+                master->stopped_at = clock_now();
         } else {
             master->frontiers_due = links_broadcast(&master->links, MESSAGE_REPORT, NULL, 0);
             frontiers = false;
@@ -324,7 +325,7 @@ static bool pause_workers(Backend *backend, bool frontiers, Error *error) {
 static void report(const Backend *backend, EngineReport *report) {
     const Master *master = (const Master *)backend;
     size_t relays;
-    (void)router_relays(master->team.router, &relays);
+    (void)router_relays(master->handshake.router, &relays);
     report->workers = master->scheduler.workers;
     report->hosts = (unsigned)relays + 1;
     report->expansions_by_worker = master->expansions + 1;
@@ -332,7 +333,7 @@ static void report(const Backend *backend, EngineReport *report) {
     report->work_seconds = master->throttle.work_seconds;
     report->wait_seconds = master->wait_seconds;
     report->jobs = master->scheduler.jobs;
-    report->bytes = router_bytes(master->team.router);
+    report->bytes = router_bytes(master->handshake.router);
     double now = clock_now();
     for (unsigned worker = 1; worker <= report->workers; worker++) {
         const Link *link = &master->links.links[worker];
@@ -348,17 +349,17 @@ static Search *start(Backend *backend, const BackendSetup *setup, Error *error) 
     (void)error;
     Master *master = (Master *)backend;
     master->setup = *setup;
-    setup->commits->memory = master->team.plan.commit;
+    setup->commits->memory = master->handshake.plan.commit;
     setup->commits->sheds_load = true;
     SearchSetup search = setup->search;
-    search.memory = master->team.plan.search;
-    host_attach_tables(master->team.host, &search);
+    search.memory = master->handshake.plan.search;
+    host_attach_tables(master->handshake.host, &search);
     return master->tree.search = master->search = search_create(&search);
 }
 
 /* After a loss too, since the ranks that are left would else take the master for lost. */
 static void dismiss_workers(Master *master) {
-    Router *router = master->team.router;
+    Router *router = master->handshake.router;
     for (unsigned worker = 1; worker <= master->scheduler.workers; worker++)
         router_send(router, MESSAGE_QUIT, worker, NULL, 0);
     for (double end = clock_now() + (master->lost ? BEAT_SECONDS : DISMISS_SECONDS);
@@ -372,14 +373,14 @@ static void dismiss_workers(Master *master) {
 
 static void destroy(Backend *backend) {
     Master *master = (Master *)backend;
-    if (master->team.router) {
+    if (master->handshake.router) {
         dismiss_workers(master);
         scheduler_free(&master->scheduler);
     }
     tree_free(&master->tree);
     search_destroy(master->search);
     links_free(&master->links);
-    handshake_leave(&master->team);
+    handshake_leave(&master->handshake);
     free(master->expansions);
     free(master);
 }
@@ -394,20 +395,20 @@ Backend *master_create(const EngineSetup *setup, double link_timeout, Error *err
                                 .serve = serve,
                                 .pause = pause_workers};
     double timeout = link_timeout > 0 ? link_timeout : LINK_TIMEOUT_DEFAULT;
-    master->team.settings = (Settings){.work = true,
-                                       .rules = setup->rules,
-                                       .memory = setup->memory,
-                                       .link_timeout = timeout,
-                                       .weights_size = setup->weights.size};
-    if (!handshake_join(&master->team, setup->weights.bytes, error)) {
+    master->handshake.settings = (Settings){.work = true,
+                                            .rules = setup->rules,
+                                            .memory = setup->memory,
+                                            .link_timeout = timeout,
+                                            .weights_size = setup->weights.size};
+    if (!handshake_join(&master->handshake, setup->weights.bytes, error)) {
         destroy(&master->backend);
         return NULL;
     }
-    unsigned ranks = router_ranks(master->team.router);
-    master->links = links_create(master->team.router, timeout);
+    unsigned ranks = router_ranks(master->handshake.router);
+    master->links = links_create(master->handshake.router, timeout);
     master->expansions = alloc_zeroed(ranks, sizeof(uint64_t));
-    master->tree =
-        (MasterTree){.memory = master->team.plan.tree, .learned = tree_learned, .context = master};
+    master->tree = (MasterTree){
+        .memory = master->handshake.plan.tree, .learned = tree_learned, .context = master};
     master->scheduler = (Scheduler){
         .tree = &master->tree, .workers = ranks - 1, .send = send_to_worker, .context = master};
     scheduler_start(&master->scheduler);

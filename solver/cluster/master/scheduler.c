@@ -15,11 +15,11 @@ enum {
 
 typedef struct {
     Scheduler *scheduler;
-    KeepThreshold floor;
-    float width, grain;   /* how many workers the step has room for; see tuning.h */
-    uint64_t most_work;   /* a worker that has done more makes way for a rested one */
+    KeepThreshold keep;
+    float width, granularity; /* how many workers the step has room for; and see tuning.h */
+    uint64_t most_work;   /* a worker that has done more gets no job, as an idle one is behind */
     unsigned room;        /* how many idle workers may yet be woken */
-    size_t starved, next; /* in dealer->hungry */
+    size_t starved, next; /* how many of `Scheduler.starved` there are, and whose turn it is */
 } Round;
 
 void scheduler_start(Scheduler *scheduler) {
@@ -34,28 +34,29 @@ void scheduler_free(Scheduler *scheduler) {
     free(scheduler->record.bytes);
 }
 
-static uint32_t budget_of(const Round *round, const WorkerQueue *hand, const MasterNode *leaf) {
+static uint32_t budget_of(const Round *round, const WorkerQueue *queue, const MasterNode *leaf) {
     float step = (float)round->scheduler->tree->root->work / round->width;
     float more = (float)leaf->work * BUDGET_OF_LEAF + step * BUDGET_OF_STEP;
-    float allowed = fmaxf((float)round->most_work - (float)hand->work, 0);
-    return (uint32_t)(BUDGET_LEAST * round->grain + fminf(fminf(more, allowed), BUDGET_MORE_MOST));
+    float allowed = fmaxf((float)round->most_work - (float)queue->work, 0);
+    return (uint32_t)(BUDGET_LEAST * round->granularity +
+                      fminf(fminf(more, allowed), BUDGET_MORE_MOST));
 }
 
-static void give(Round *round, unsigned worker, MasterNode *leaf, ProofNumbers limit) {
+static void give(Round *round, unsigned worker, MasterNode *leaf, ProofNumbers threshold) {
     Scheduler *scheduler = round->scheduler;
-    WorkerQueue *hand = &scheduler->queues[worker];
+    WorkerQueue *queue = &scheduler->queues[worker];
     Job job = {.serial = (uint32_t)scheduler->jobs++,
-               .budget = budget_of(round, hand, leaf),
-               .limit = limit,
-               .limits_after = (uint32_t)(LIMITS_AFTER * round->grain),
-               .split_after = (uint32_t)(SPLIT_AFTER * round->grain),
-               .floor = round->floor,
-               .slot = (uint32_t)__builtin_ctzll(~hand->used),
+               .budget = budget_of(round, queue, leaf),
+               .threshold = threshold,
+               .thresholds_after = (uint32_t)(THRESHOLDS_AFTER * round->granularity),
+               .split_after = (uint32_t)(SPLIT_AFTER * round->granularity),
+               .keep = round->keep,
+               .slot = (uint32_t)__builtin_ctzll(~queue->used),
                .heap = (uint8_t)leaf->couple.heap};
-    hand->slots[job.slot] = (struct Slot){.leaf = leaf, .serial = job.serial};
-    hand->used |= 1ULL << job.slot;
-    round->room -= !hand->count && round->room;
-    hand->count++;
+    queue->slots[job.slot] = (struct Slot){.leaf = leaf, .serial = job.serial};
+    queue->used |= 1ULL << job.slot;
+    round->room -= !queue->count && round->room;
+    queue->count++;
     scheduler->out++;
     leaf->busy = true;
     scheduler->record.size = 0;
@@ -65,8 +66,8 @@ static void give(Round *round, unsigned worker, MasterNode *leaf, ProofNumbers l
                     scheduler->record.size);
 }
 
-/* The next hungry worker in turn, or 0 once all are fed. */
-static unsigned next_hungry(Round *round) {
+/* The next worker in turn whose queue is short, or 0 if none is. */
+static unsigned next_starved(Round *round) {
     const Scheduler *scheduler = round->scheduler;
     while (round->starved) {
         round->next %= round->starved;
@@ -78,16 +79,16 @@ static unsigned next_hungry(Round *round) {
     return 0;
 }
 
-static bool take_leaf(void *context, MasterNode *leaf, ProofNumbers limit) {
+static bool take_leaf(void *context, MasterNode *leaf, ProofNumbers threshold) {
     Round *round = context;
     const WorkerQueue *owner = &round->scheduler->queues[leaf->owner];
     if (leaf->owner && owner->count < JOB_SLOTS && owner->work <= round->most_work) {
-        give(round, leaf->owner, leaf, limit);
+        give(round, leaf->owner, leaf, threshold);
     } else {
-        give(round, next_hungry(round), leaf, limit);
+        give(round, next_starved(round), leaf, threshold);
         round->next++;
     }
-    return next_hungry(round);
+    return next_starved(round);
 }
 
 /* Lists the idle workers whose work is in that range, in turn, while there is room. */
@@ -95,31 +96,31 @@ static void list_idle(Round *round, uint64_t least_work, uint64_t most_work) {
     Scheduler *scheduler = round->scheduler;
     for (unsigned tried = 0; round->starved < round->room && tried < scheduler->workers; tried++) {
         unsigned worker = scheduler->next_woken++ % scheduler->workers + 1;
-        const WorkerQueue *hand = &scheduler->queues[worker];
-        if (!hand->count && hand->work >= least_work && hand->work <= most_work)
+        const WorkerQueue *queue = &scheduler->queues[worker];
+        if (!queue->count && queue->work >= least_work && queue->work <= most_work)
             scheduler->starved[round->starved++] = worker;
     }
 }
 
-/* Lists as many idle workers as the step has room for, the rested first, and then those that run
- * low. */
-static void list_hungry(Round *round) {
+/* Lists as many idle workers as the step has room for, first those that have done less than the
+ * mean, and then the workers whose queues run low. */
+static void list_starved(Round *round) {
     Scheduler *scheduler = round->scheduler;
     uint64_t mean = scheduler->work / scheduler->workers;
     unsigned busy = 0;
     bool rested = false;
-    for (const WorkerQueue *hand = scheduler->queues + 1;
-         hand <= scheduler->queues + scheduler->workers; hand++) {
-        busy += hand->count > 0;
-        rested |= !hand->count && hand->work <= mean;
+    for (const WorkerQueue *queue = scheduler->queues + 1;
+         queue <= scheduler->queues + scheduler->workers; queue++) {
+        busy += queue->count > 0;
+        rested |= !queue->count && queue->work <= mean;
     }
     round->room = (unsigned)round->width > busy ? (unsigned)round->width - busy : 0;
     round->most_work = rested ? (uint64_t)((float)mean * LEAD_SHARE + LEAD_WORK) : UINT64_MAX;
     list_idle(round, 0, mean);
     list_idle(round, mean + 1, UINT64_MAX);
     for (unsigned worker = 1; worker <= scheduler->workers; worker++) {
-        const WorkerQueue *hand = &scheduler->queues[worker];
-        if (hand->count && hand->count <= scheduler->depth / 2 && hand->work <= round->most_work)
+        const WorkerQueue *queue = &scheduler->queues[worker];
+        if (queue->count && queue->count <= scheduler->depth / 2 && queue->work <= round->most_work)
             scheduler->starved[round->starved++] = worker;
     }
 }
@@ -131,10 +132,10 @@ static void ask_to_share(Scheduler *scheduler, unsigned idle) {
         asked += scheduler->queues[worker].asked;
     for (unsigned tried = 0; asked < idle && tried < scheduler->workers; tried++) {
         unsigned worker = scheduler->next_asked++ % scheduler->workers + 1;
-        WorkerQueue *hand = &scheduler->queues[worker];
-        if (hand->count && !hand->asked) {
+        WorkerQueue *queue = &scheduler->queues[worker];
+        if (queue->count && !queue->asked) {
             scheduler->send(scheduler->context, MESSAGE_SHARE, worker, NULL, 0);
-            hand->asked = true;
+            queue->asked = true;
             asked++;
         }
     }
@@ -142,9 +143,9 @@ static void ask_to_share(Scheduler *scheduler, unsigned idle) {
 
 static void cancel(Scheduler *scheduler, bool all) {
     for (unsigned worker = 1; worker <= scheduler->workers; worker++) {
-        WorkerQueue *hand = &scheduler->queues[worker];
-        for (uint64_t left = hand->used; left; left &= left - 1) {
-            struct Slot *slot = &hand->slots[__builtin_ctzll(left)];
+        WorkerQueue *queue = &scheduler->queues[worker];
+        for (uint64_t left = queue->used; left; left &= left - 1) {
+            struct Slot *slot = &queue->slots[__builtin_ctzll(left)];
             if (slot->cancelled || (!all && tree_matters(scheduler->tree, slot->leaf)))
                 continue;
             slot->cancelled = true;
@@ -159,23 +160,23 @@ void scheduler_cancel_all(Scheduler *scheduler) {
     cancel(scheduler, true);
 }
 
-void scheduler_round(Scheduler *scheduler, KeepThreshold floor, bool survey) {
+void scheduler_round(Scheduler *scheduler, KeepThreshold keep, bool full_scan) {
     MasterTree *tree = scheduler->tree;
     tree_collect(tree);
-    scheduler->survey_due |= survey;
+    scheduler->full_scan_due |= full_scan;
     tree_update(tree, tree->root);
     if (tree->pruned)
         cancel(scheduler, false);
-    Round round = {.scheduler = scheduler, .floor = floor};
+    Round round = {.scheduler = scheduler, .keep = keep};
     round.width = fminf(2 + (float)tree->root->work / WORK_A_WORKER, (float)scheduler->workers);
-    round.grain = sqrtf(round.width / 2) * exp2f(scheduler->strain);
-    list_hungry(&round);
+    round.granularity = sqrtf(round.width / 2) * exp2f(scheduler->overload);
+    list_starved(&round);
     if (round.starved) {
-        /* Not without a pass, as a full tree keeps only what the last survey has visited. */
-        if (scheduler->survey_due)
+        /* Not without a pass, as a full tree keeps only what the last full scan has visited. */
+        if (scheduler->full_scan_due)
             select_anew(tree);
-        scheduler->survey_due = false;
-        select_leaves(tree, round.grain, take_leaf, &round);
+        scheduler->full_scan_due = false;
+        select_leaves(tree, round.granularity, take_leaf, &round);
     }
     if (round.room && tree->root->outcome == OUTCOME_UNKNOWN)
         ask_to_share(scheduler, round.room);
@@ -191,11 +192,11 @@ static void adjust_depth(Scheduler *scheduler, uint32_t expansions) {
 MasterNode *scheduler_take_result(Scheduler *scheduler, unsigned worker, Bytes body) {
     JobResult result;
     wire_get(&body, &result, sizeof result);
-    WorkerQueue *hand = &scheduler->queues[worker];
-    const struct Slot *slot = &hand->slots[result.slot];
-    hand->used &= ~(1ULL << result.slot);
-    hand->count--;
-    hand->asked = false;
+    WorkerQueue *queue = &scheduler->queues[worker];
+    const struct Slot *slot = &queue->slots[result.slot];
+    queue->used &= ~(1ULL << result.slot);
+    queue->count--;
+    queue->asked = false;
     scheduler->out--;
     slot->leaf->busy = false;
     if (result.ending == ENDED_UNSTARTED) {
@@ -205,7 +206,7 @@ MasterNode *scheduler_take_result(Scheduler *scheduler, unsigned worker, Bytes b
         return slot->leaf;
     }
     slot->leaf->owner = worker;
-    hand->work += result.expansions;
+    queue->work += result.expansions;
     scheduler->work += result.expansions;
     adjust_depth(scheduler, result.expansions);
     tree_report(scheduler->tree, slot->leaf, &result, body);

@@ -1,4 +1,4 @@
-/* Deals the tree's leaves to the workers as jobs, and takes their results back. It sends through a
+/* Hands the tree's leaves to the workers as jobs, and takes their results back. It sends through a
  * callback, and knows nothing of ranks, hosts or time. */
 #ifndef SPROUTS_CLUSTER_MASTER_SCHEDULER_H
 #define SPROUTS_CLUSTER_MASTER_SCHEDULER_H
@@ -23,15 +23,15 @@ typedef struct {
     unsigned workers; /* numbered from 1 */
     void (*send)(void *context, MessageKind kind, unsigned worker, const void *body, size_t size);
     void *context;
-    float strain; /* how often the size of jobs is to be doubled, for the master's sake */
+    float overload; /* how often the size of jobs is to be doubled, for the master's sake */
     /* The rest is set by scheduler_start(). */
     WorkerQueue *queues;
     unsigned *starved; /* scratch */
     unsigned depth;    /* how many jobs a worker should hold */
     unsigned next_asked, next_woken;
-    bool survey_due;
-    uint64_t jobs; /* dealt so far */
-    uint64_t work; /* of all the hands */
+    bool full_scan_due;
+    uint64_t jobs; /* handed out so far */
+    uint64_t work; /* of all the workers */
     size_t out;    /* not yet back */
     Buffer record;
 } Scheduler;
@@ -39,9 +39,9 @@ typedef struct {
 void scheduler_start(Scheduler *scheduler);
 void scheduler_free(Scheduler *scheduler);
 
-/* Cancels the jobs that no longer matter, and fills the hands that run low while the root is open.
- * A `survey` also notices what no result has told of. */
-void scheduler_round(Scheduler *scheduler, KeepThreshold floor, bool survey);
+/* Cancels the jobs that no longer matter, and fills the queues that run low while the root is open.
+ * A `full_scan` also visits the parts of the tree that no result has changed. */
+void scheduler_round(Scheduler *scheduler, KeepThreshold keep, bool full_scan);
 
 void scheduler_cancel_all(Scheduler *scheduler);
 

@@ -7,11 +7,12 @@
 
 /* Gets an open leaf that is not busy, and the numbers at which the choice would fall elsewhere.
  * Returns false to stop. */
-typedef bool LeafVisitor(void *context, MasterNode *leaf, ProofNumbers limit);
+typedef bool LeafVisitor(void *context, MasterNode *leaf, ProofNumbers threshold);
 
 /* Visits the leaves that seem needed, in the order in which one search would come to them. It
- * passes over the parts of the tree that no result has changed since it last dealt all of them. */
-void select_leaves(MasterTree *tree, float grain, LeafVisitor *visit, void *context);
+ * passes over the parts of the tree that no result has changed since it last handed out all of
+ * them. */
+void select_leaves(MasterTree *tree, float granularity, LeafVisitor *visit, void *context);
 
 /* Has the next passes look at every part again, for what has changed by way of the table or of
  * another parent. */

@@ -248,14 +248,14 @@ void tree_join(MasterTree *tree, MasterNode *node) {
 
 void tree_return(MasterNode *leaf) {
     for (MasterNode *node = leaf; node; node = node->parent)
-        node->dealt = false;
+        node->scheduled = false;
 }
 
 void tree_report(MasterTree *tree, MasterNode *leaf, const JobResult *result, Bytes children) {
     for (MasterNode *node = leaf; node; node = node->parent) {
         node->work += result->expansions;
         node->stale = true;
-        node->dealt = false;
+        node->scheduled = false;
     }
     take_fact(tree, leaf, result->fact);
     if (leaf->outcome != OUTCOME_UNKNOWN)

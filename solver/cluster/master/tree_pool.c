@@ -134,7 +134,7 @@ void tree_collect(MasterTree *tree) {
     if (doubled || full)
         collect(tree, 0);
     if (full && tree->bytes > tree->memory / 2)
-        collect(tree, tree->survey);
+        collect(tree, tree->full_scan);
 }
 
 void tree_free(MasterTree *tree) {

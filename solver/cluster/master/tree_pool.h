@@ -36,7 +36,8 @@ struct MasterNode {
     unsigned owner; /* the worker whose cache has what lies below it, or 0 */
     bool busy;      /* out with a worker, and so not to be freed */
     bool stale;     /* something below it has changed */
-    bool dealt; /* all that is needed below it was out with workers, and nothing has come back */
+    bool
+        scheduled; /* all that is needed below it was out with workers, and nothing has come back */
     bool marked;
     uint64_t visit; /* the last pass of select_leaves() that came here */
     /* The first `edge_count` are open, the most promising first. Of a couple's children that have
@@ -58,8 +59,8 @@ typedef struct {
     MasterNode *root;
     MasterNode **buckets;
     size_t bucket_count, node_count;
-    size_t bytes, bytes_kept; /* now, and after the last collection */
-    uint64_t visit, survey;   /* the last pass, and the last that was a survey */
+    size_t bytes, bytes_kept;  /* now, and after the last collection */
+    uint64_t visit, full_scan; /* the last pass, and the last that was a full scan */
     bool pruned; /* set when an inner node is solved, so that jobs may no longer matter */
 } MasterTree;
 

@@ -16,9 +16,9 @@ static const float EPSILON_FACTOR = 1.25F;
  * loss may grow by before its parent would turn elsewhere. */
 static const float SLACK_SHARE = 0.3F;
 
-/* The more workers, the less of the master's time each can have. So BUDGET_LEAST, LIMITS_AFTER,
- * SPLIT_AFTER and WORK_A_CHILD are for two, and are multiplied by the grain: the square root of
- * half the number at work, doubled for each unit of the master's strain. */
+/* The more workers, the less of the master's time each can have. So BUDGET_LEAST, THRESHOLDS_AFTER,
+ * SPLIT_AFTER and WORK_A_CHILD are for two, and are multiplied by the granularity: the square root
+ * of half the number at work, doubled for each unit of the master's overload (throttle.h). */
 
 /* A job's budget is the least, and a part of what its leaf has taken, and of each worker's part of
  * the step. */
@@ -27,9 +27,9 @@ static const float BUDGET_OF_LEAF = 0.5F;
 static const float BUDGET_OF_STEP = 0.016F;
 static const float BUDGET_MORE_MOST = 200000;
 
-/* A job has this many expansions before its limits count, and this many before it is split for the
- * sake of idle workers: most are done by then. */
-static const float LIMITS_AFTER = 50;
+/* A job has this many expansions before its thresholds count, and this many before it is split for
+ * the sake of idle workers: most are done by then. */
+static const float THRESHOLDS_AFTER = 50;
 static const float SPLIT_AFTER = 100;
 
 /* Most children of a loss take a few expansions once its hard ones are solved, and a job for each
@@ -42,7 +42,8 @@ static const float WORK_A_CHILD = 300;
  * small step. So a step starts with two, and gets another for each so many expansions. */
 static const float WORK_A_WORKER = 2500;
 
-/* While some workers are idle, one that is this far ahead of the mean makes way for them. */
+/* While an idle worker has done less than the mean, a worker gets no job if it has done more than
+ * LEAD_SHARE times the mean plus LEAD_WORK expansions. That keeps their shares even. */
 static const float LEAD_SHARE = 1.1F;
 static const float LEAD_WORK = 100;
 

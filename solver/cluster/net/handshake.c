@@ -10,7 +10,7 @@
 
 enum { MEETING_SECONDS = 300 };
 
-/* Keys, facts and records are exchanged as they lie in memory, so the ranks must have the same
+/* Keys, facts and messages are exchanged as they lie in memory, so the ranks must have the same
  * sources and the same kind of machine. */
 static struct Member introduce_self(void) {
     struct Member self = {0};
@@ -22,9 +22,9 @@ static struct Member introduce_self(void) {
     return self;
 }
 
-static bool check_builds(const Handshake *team, Error *error) {
-    const struct Member *members = team->members;
-    for (unsigned rank = 1; rank < transport_size(team->transport, GROUP_ALL); rank++) {
+static bool check_builds(const Handshake *handshake, Error *error) {
+    const struct Member *members = handshake->members;
+    for (unsigned rank = 1; rank < transport_size(handshake->transport, GROUP_ALL); rank++) {
         if (strcmp(members[rank].build, members[0].build) != 0)
             return error_set(error, STATUS_FAILURE,
                              "rank %u on %s runs build %s, but rank 0 on %s runs build %s; "
@@ -35,25 +35,26 @@ static bool check_builds(const Handshake *team, Error *error) {
     return true;
 }
 
-static void set_up(Handshake *team, const void *weights) {
-    Transport *transport = team->transport;
-    Settings *settings = &team->settings;
+static void set_up(Handshake *handshake, const void *weights) {
+    Transport *transport = handshake->transport;
+    Settings *settings = &handshake->settings;
     transport_broadcast(transport, GROUP_ALL, settings, sizeof *settings);
     if (settings->weights_size) {
-        team->weights = alloc_zeroed(settings->weights_size, 1);
+        handshake->weights = alloc_zeroed(settings->weights_size, 1);
         if (weights)
-            memcpy(team->weights, weights, settings->weights_size);
-        transport_broadcast(transport, GROUP_ALL, team->weights, settings->weights_size);
+            memcpy(handshake->weights, weights, settings->weights_size);
+        transport_broadcast(transport, GROUP_ALL, handshake->weights, settings->weights_size);
     }
     size_t bound = settings->memory;
     if (!bound)
         bound = memory_default(transport_size(transport, GROUP_HOST), true);
-    team->plan = memory_plan(bound, transport_launched_rank() == 0 ? ROLE_MASTER : ROLE_WORKER);
-    team->host = host_create(transport, &team->plan);
-    team->router = router_create(transport, team->host);
+    handshake->plan =
+        memory_plan(bound, transport_launched_rank() == 0 ? ROLE_MASTER : ROLE_WORKER);
+    handshake->host = host_create(transport, &handshake->plan);
+    handshake->router = router_create(transport, handshake->host);
 }
 
-bool handshake_join(Handshake *team, const void *weights, Error *error) {
+bool handshake_join(Handshake *handshake, const void *weights, Error *error) {
     Watchdog watchdog = {.seconds = MEETING_SECONDS,
                          .status = STATUS_FAILURE,
                          .message = "the ranks did not all meet within 5 minutes",
@@ -62,27 +63,27 @@ bool handshake_join(Handshake *team, const void *weights, Error *error) {
     bool master = transport_launched_rank() == 0;
     if (master)
         watchdog_start(&watchdog);
-    team->transport = transport_open();
+    handshake->transport = transport_open();
     if (!master)
         watchdog_start(&watchdog);
     struct Member self = introduce_self();
-    team->members = transport_gather(team->transport, GROUP_ALL, &self, sizeof self);
-    bool same = !master || check_builds(team, error);
-    bool work = same && team->settings.work;
-    transport_broadcast(team->transport, GROUP_ALL, &work, sizeof work);
+    handshake->members = transport_gather(handshake->transport, GROUP_ALL, &self, sizeof self);
+    bool same = !master || check_builds(handshake, error);
+    bool work = same && handshake->settings.work;
+    transport_broadcast(handshake->transport, GROUP_ALL, &work, sizeof work);
     if (work)
-        set_up(team, weights);
+        set_up(handshake, weights);
     watchdog_call_off(&watchdog);
     return same;
 }
 
-void handshake_leave(Handshake *team) {
-    if (team->router) {
-        router_destroy(team->router);
-        host_destroy(team->host);
+void handshake_leave(Handshake *handshake) {
+    if (handshake->router) {
+        router_destroy(handshake->router);
+        host_destroy(handshake->host);
     }
-    transport_close(team->transport);
-    free(team->weights);
-    free(team->members);
-    *team = (Handshake){0};
+    transport_close(handshake->transport);
+    free(handshake->weights);
+    free(handshake->members);
+    *handshake = (Handshake){0};
 }

@@ -1,5 +1,5 @@
 /* How the ranks of a run meet: they check that they are the same program, take the master's
- * settings, and set up their hosts and their mail. */
+ * settings, and set up their hosts' shared memory and their routers. */
 #ifndef SPROUTS_CLUSTER_NET_HANDSHAKE_H
 #define SPROUTS_CLUSTER_NET_HANDSHAKE_H
 
@@ -20,17 +20,17 @@ typedef struct {
     MemoryPlan plan;
     void *weights; /* the contents of the weights file, or NULL */
     Transport *transport;
-    Host *host; /* this and the mail are NULL if there is no work */
+    Host *host; /* this and the router are NULL if there is no work */
     Router *router;
     struct Member { /* the first thing sent, in a layout that must never change */
         char build[56], host[72];
     } * members; /* by rank, on the master */
 } Handshake;
 
-/* Every rank calls this once; the master with `team->settings` filled in, and the weights. False,
- * on the master only, if some rank is another build. The team needs handshake_leave() either way.
+/* Every rank calls this once; the master with `handshake->settings` filled in, and the weights.
+ * False, on the master only, if some rank is another build. It needs handshake_leave() either way.
  */
-bool handshake_join(Handshake *team, const void *weights, Error *error);
-void handshake_leave(Handshake *team);
+bool handshake_join(Handshake *handshake, const void *weights, Error *error);
+void handshake_leave(Handshake *handshake);
 
 #endif

@@ -13,13 +13,13 @@
 #include "base/alloc.h"
 #include "cluster/net/stop.h"
 
-enum { PAGE = 4096, NO_SEAT = -1 };
+enum { PAGE = 4096, NO_SLOT = -1 };
 
-/* The shared memory is a seat for each rank, the numbers, and the table. */
+/* The shared memory is a slot for each rank, the numbers, and the table. */
 typedef struct {
-    _Alignas(64) sem_t bell;
+    _Alignas(64) sem_t wake_up;
     _Atomic uint64_t posted;
-} Seat;
+} Slot;
 
 typedef struct {
     size_t table, numbers;
@@ -33,14 +33,14 @@ typedef struct {
     pid_t pid;
     int descriptor;
     unsigned rank;
-} Offer;
+} SharedMemory;
 
 struct Host {
-    Seat *seats;
-    Offer relay;
+    Slot *slots;
+    SharedMemory relay;
     Tt *table;
-    unsigned seat, followers;
-    int *seat_of; /* by rank */
+    unsigned slot, followers;
+    int *slot_of; /* by rank */
 };
 
 static size_t whole_pages(size_t bytes) {
@@ -48,25 +48,25 @@ static size_t whole_pages(size_t bytes) {
 }
 
 /* Makes this rank a relay, with memory that others can map if the system allows it. */
-static void found(Host *host, unsigned rank, unsigned seats, Share share) {
-    Offer *offer = &host->relay;
-    *offer = (Offer){.pid = getpid(), .rank = rank};
-    offer->pn_table_start = whole_pages(seats * sizeof(Seat) + PAGE - 1);
-    offer->tt_start = offer->pn_table_start + whole_pages(share.numbers);
-    offer->bytes = offer->tt_start + whole_pages(share.table);
-    offer->descriptor = memfd_create("sprouts-table", MFD_CLOEXEC);
+static void become_relay(Host *host, unsigned rank, unsigned slots, Share share) {
+    SharedMemory *memory = &host->relay;
+    *memory = (SharedMemory){.pid = getpid(), .rank = rank};
+    memory->pn_table_start = whole_pages(slots * sizeof(Slot) + PAGE - 1);
+    memory->tt_start = memory->pn_table_start + whole_pages(share.numbers);
+    memory->bytes = memory->tt_start + whole_pages(share.table);
+    memory->descriptor = memfd_create("sprouts-table", MFD_CLOEXEC);
     struct stat file;
-    if (offer->descriptor >= 0 && ftruncate(offer->descriptor, (off_t)offer->bytes) == 0 &&
-        fstat(offer->descriptor, &file) == 0)
-        host->seats = alloc_map_shared(offer->descriptor, offer->bytes);
-    if (host->seats)
-        offer->inode = file.st_ino;
+    if (memory->descriptor >= 0 && ftruncate(memory->descriptor, (off_t)memory->bytes) == 0 &&
+        fstat(memory->descriptor, &file) == 0)
+        host->slots = alloc_map_shared(memory->descriptor, memory->bytes);
+    if (host->slots)
+        memory->inode = file.st_ino;
     else
-        host->seats = alloc_map(offer->bytes);
-    for (unsigned i = 0; i < seats; i++)
-        (void)sem_init(&host->seats[i].bell, 1, 0);
-    host->table = tt_format((char *)host->seats + offer->tt_start, whole_pages(share.table));
-    host->seat = 0;
+        host->slots = alloc_map(memory->bytes);
+    for (unsigned i = 0; i < slots; i++)
+        (void)sem_init(&host->slots[i].wake_up, 1, 0);
+    host->table = tt_format((char *)host->slots + memory->tt_start, whole_pages(share.table));
+    host->slot = 0;
 }
 
 static bool follow(Host *host) {
@@ -79,42 +79,42 @@ static bool follow(Host *host) {
     int descriptor = open(path, O_RDWR | O_CLOEXEC);
     if (descriptor < 0)
         return false;
-    host->seats = alloc_map_shared(descriptor, host->relay.bytes);
+    host->slots = alloc_map_shared(descriptor, host->relay.bytes);
     (void)close(descriptor);
-    if (host->seats)
-        host->table = tt_attach((char *)host->seats + host->relay.tt_start);
-    return host->seats;
+    if (host->slots)
+        host->table = tt_attach((char *)host->slots + host->relay.tt_start);
+    return host->slots;
 }
 
 Host *host_create(Transport *transport, const MemoryPlan *plan) {
     Host *host = alloc_zeroed(1, sizeof *host);
     unsigned rank = transport_rank(transport, GROUP_ALL);
     unsigned ranks = transport_size(transport, GROUP_ALL);
-    unsigned seats = transport_size(transport, GROUP_HOST);
-    host->seat = transport_rank(transport, GROUP_HOST);
+    unsigned slots = transport_size(transport, GROUP_HOST);
+    host->slot = transport_rank(transport, GROUP_HOST);
 
     Share share = {plan->table, plan->numbers};
     Share *shares = transport_gather(transport, GROUP_HOST, &share, sizeof share);
     if (shares) {
-        for (unsigned i = 1; i < seats; i++) {
+        for (unsigned i = 1; i < slots; i++) {
             shares[0].table += shares[i].table;
             shares[0].numbers += shares[i].numbers;
         }
-        found(host, rank, seats, shares[0]);
+        become_relay(host, rank, slots, shares[0]);
     }
     free(shares);
     transport_broadcast(transport, GROUP_HOST, &host->relay, sizeof host->relay);
-    if (host->seat && !follow(host))
-        found(host, rank, 1, share);
+    if (host->slot && !follow(host))
+        become_relay(host, rank, 1, share);
 
-    host->seat_of = alloc_zeroed(ranks, sizeof *host->seat_of);
+    host->slot_of = alloc_zeroed(ranks, sizeof *host->slot_of);
     for (unsigned i = 0; i < ranks; i++)
-        host->seat_of[i] = i == host->relay.rank ? 0 : NO_SEAT;
-    unsigned follower = host->seat ? rank : 0;
+        host->slot_of[i] = i == host->relay.rank ? 0 : NO_SLOT;
+    unsigned follower = host->slot ? rank : 0;
     unsigned *followers = transport_gather(transport, GROUP_HOST, &follower, sizeof follower);
-    for (unsigned i = 1; followers && i < seats; i++) {
+    for (unsigned i = 1; followers && i < slots; i++) {
         if (followers[i]) {
-            host->seat_of[followers[i]] = (int)i;
+            host->slot_of[followers[i]] = (int)i;
             host->followers++;
         }
     }
@@ -123,16 +123,16 @@ Host *host_create(Transport *transport, const MemoryPlan *plan) {
 }
 
 void host_destroy(Host *host) {
-    alloc_unmap(host->seats, host->relay.bytes);
-    if (host->seat == 0 && host->relay.descriptor >= 0)
+    alloc_unmap(host->slots, host->relay.bytes);
+    if (host->slot == 0 && host->relay.descriptor >= 0)
         (void)close(host->relay.descriptor);
-    free(host->seat_of);
+    free(host->slot_of);
     free(host);
 }
 
 void host_attach_tables(const Host *host, SearchSetup *setup) {
     setup->table = host->table;
-    setup->numbers = (char *)host->seats + host->relay.pn_table_start;
+    setup->numbers = (char *)host->slots + host->relay.pn_table_start;
     setup->pn_table_size = host->relay.tt_start - host->relay.pn_table_start;
 }
 
@@ -148,26 +148,26 @@ unsigned host_followers(const Host *host) {
     return host->followers;
 }
 
-bool host_seats(const Host *host, unsigned rank) {
-    return host->seat_of[rank] != NO_SEAT;
+bool host_has_slot(const Host *host, unsigned rank) {
+    return host->slot_of[rank] != NO_SLOT;
 }
 
 void host_wake(Host *host, unsigned rank) {
-    if (host_seats(host, rank))
-        (void)sem_post(&host->seats[host->seat_of[rank]].bell);
+    if (host_has_slot(host, rank))
+        (void)sem_post(&host->slots[host->slot_of[rank]].wake_up);
 }
 
 void host_post(Host *host, unsigned rank) {
-    if (host_seats(host, rank))
-        host->seats[host->seat_of[rank]].posted++;
+    if (host_has_slot(host, rank))
+        host->slots[host->slot_of[rank]].posted++;
 }
 
 uint64_t host_posted(const Host *host) {
-    return host->seats[host->seat].posted;
+    return host->slots[host->slot].posted;
 }
 
 void host_wait(Host *host, double seconds) {
-    sem_t *bell = &host->seats[host->seat].bell;
-    for (bool posted = stop_wait(bell, seconds); posted;)
-        posted = sem_trywait(bell) == 0;
+    sem_t *wake_up = &host->slots[host->slot].wake_up;
+    for (bool posted = stop_wait(wake_up, seconds); posted;)
+        posted = sem_trywait(wake_up) == 0;
 }

@@ -1,6 +1,6 @@
-/* What the ranks of one host share: a table of facts, their proof numbers, and a bell for each
- * rank, so that one with nothing to do can sleep and still wake at once. The host's first rank is
- * its relay. */
+/* What the ranks of one host share: a table of facts, their proof numbers, and a slot with a
+ * semaphore for each rank, so that one with nothing to do can sleep and still wake at once. The
+ * host's first rank is its relay. */
 #ifndef SPROUTS_CLUSTER_NET_HOST_H
 #define SPROUTS_CLUSTER_NET_HOST_H
 
@@ -24,9 +24,9 @@ bool host_relay_lives(const Host *host);
 /* How many other ranks use this rank's memory; 0 unless it is the relay. */
 unsigned host_followers(const Host *host);
 
-/* Whether a rank has a seat that this one knows: the relay's, or for the relay its followers'. The
+/* Whether a rank has a slot that this one knows: the relay's, or for the relay its followers'. The
  * next two calls do nothing for any other. */
-bool host_seats(const Host *host, unsigned rank);
+bool host_has_slot(const Host *host, unsigned rank);
 
 /* Wakes a rank. */
 void host_wake(Host *host, unsigned rank);
@@ -35,7 +35,7 @@ void host_wake(Host *host, unsigned rank);
 void host_post(Host *host, unsigned rank);
 uint64_t host_posted(const Host *host);
 
-/* Sleeps until this rank's bell rings, a signal comes or the seconds have passed. */
+/* Sleeps until this rank is woken, a signal comes or the seconds have passed. */
 void host_wait(Host *host, double seconds);
 
 #endif

@@ -1,6 +1,5 @@
-/* What the master and the workers say to each other. A message is a run of records, each between
- * the master and one worker, and they arrive in the order sent. A relay passes on any record
- * unread, so a new kind that is sent before the facts that need it also arrives before them. */
+/* What the master and the workers say to each other. Each message is between the master and one
+ * worker, and they arrive in the order sent. A relay passes on those of its host unread. */
 #ifndef SPROUTS_CLUSTER_NET_PROTOCOL_H
 #define SPROUTS_CLUSTER_NET_PROTOCOL_H
 
@@ -11,7 +10,7 @@ typedef enum {
     MESSAGE_FACTS,    /* facts */
     MESSAGE_FRONTIER, /* a host's frontier */
     MESSAGE_BEAT,     /* a Heartbeat from a worker, nothing from the master: the link is alive */
-    MESSAGE_QUIT,     /* the last record each way */
+    MESSAGE_QUIT,     /* the last message each way */
     /* To a worker */
     MESSAGE_JOB,    /* a Job, then its key */
     MESSAGE_CANCEL, /* a Job's serial: end it now */
@@ -21,7 +20,7 @@ typedef enum {
     MESSAGE_SHARE,  /* others are idle: give back queued jobs, or else split the running one */
     /* To the master */
     MESSAGE_RESULT,      /* a JobResult, then its children: each a ChildHead and its keys */
-    MESSAGE_JOURNAL,     /* facts below the floor, for the journal */
+    MESSAGE_JOURNAL,     /* facts below the KeepThreshold, for the journal */
     MESSAGE_BUSY,        /* a long expansion keeps this rank, and those that it relays for, quiet */
     MESSAGE_FALSE_CLAIM, /* the claim and then the fact, each with the key */
     MESSAGE_FAILURE,     /* the text of an error */
@@ -37,10 +36,10 @@ enum {
 
 typedef struct {
     uint32_t serial;
-    uint32_t budget;                    /* in expansions */
-    ProofNumbers limit;                 /* it also ends when one of its numbers reaches this */
-    uint32_t limits_after, split_after; /* expansions that it has in spite of either */
-    KeepThreshold floor;
+    uint32_t budget;                        /* in expansions */
+    ProofNumbers threshold;                 /* it also ends when one of its numbers reaches this */
+    uint32_t thresholds_after, split_after; /* expansions that it has in spite of either */
+    KeepThreshold keep;
     uint8_t heap;
     uint32_t slot;
 } Job;

@@ -6,7 +6,7 @@
 
 #include "base/alloc.h"
 
-/* A bundle is sent without waiting for the flush before it outgrows this, unless one record does.
+/* A bundle is sent without waiting for the flush before it outgrows this, unless one message does.
  * Open MPI delivers such a message, within a host or over TCP, without the sender's further help.
  */
 enum { NEAR_BUNDLE_SIZE = 4000, FAR_BUNDLE_SIZE = 60 << 10 };
@@ -14,14 +14,14 @@ enum { NEAR_BUNDLE_SIZE = 4000, FAR_BUNDLE_SIZE = 60 << 10 };
 /* MPI is asked for messages this often even if none was posted, for its own housekeeping. */
 enum { PROBE_EVERY = 64 };
 
-#define BELL_WAIT 0.05
+#define WAKE_UP_WAIT 0.05
 #define POLL_WAIT_MIN 0.0001
 #define POLL_WAIT_MAX 0.005
 
 typedef struct {
     uint32_t kind : 8, size : 24;
     uint32_t worker;
-} RecordHead;
+} MessageHead;
 
 struct Router {
     Transport *transport;
@@ -32,9 +32,9 @@ struct Router {
     Buffer *bundles;   /* by rank */
     unsigned *pending; /* the ranks whose bundles hold something */
     size_t pending_count, pending_capacity;
-    Bytes message; /* what is left of the one being read */
+    Bytes unread; /* what is left of the one being read */
     unsigned sender;
-    uint64_t messages, looks; /* received, and looked for */
+    uint64_t received, looks; /* for bundles */
     bool relayed;             /* since the last flush */
     unsigned quits_relayed;
     uint64_t bytes;
@@ -92,13 +92,13 @@ static unsigned first_hop(const Router *router, unsigned worker) {
     return is_remote_relay(router) ? 0 : host_relay(router->host);
 }
 
-/* Another host can neither post nor ring. */
+/* A rank on another host can neither count its messages here nor wake this one. */
 static bool hears_from_afar(const Router *router) {
     return router->relay_count || is_remote_relay(router);
 }
 
 static bool expects_mail(const Router *router) {
-    return hears_from_afar(router) || router->messages < host_posted(router->host);
+    return hears_from_afar(router) || router->received < host_posted(router->host);
 }
 
 static void send_bundle(Router *router, unsigned rank) {
@@ -110,9 +110,9 @@ static void send_bundle(Router *router, unsigned rank) {
 static void bundle(Router *router, unsigned rank, MessageKind kind, unsigned worker,
                    const void *body, size_t size) {
     assert(size <= MESSAGE_SIZE_MAX);
-    RecordHead head = {.kind = (uint8_t)kind, .size = size & 0xFFFFFF, .worker = worker};
+    MessageHead head = {.kind = (uint8_t)kind, .size = size & 0xFFFFFF, .worker = worker};
     Buffer *buffer = &router->bundles[rank];
-    size_t most = host_seats(router->host, rank) ? NEAR_BUNDLE_SIZE : FAR_BUNDLE_SIZE;
+    size_t most = host_has_slot(router->host, rank) ? NEAR_BUNDLE_SIZE : FAR_BUNDLE_SIZE;
     if (!buffer->size) {
         router->pending = alloc_reserve(router->pending, &router->pending_capacity,
                                         router->pending_count + 1, sizeof *router->pending);
@@ -137,33 +137,33 @@ void router_flush(Router *router) {
 }
 
 /* A probe that finds nothing costs much, as MPI then yields the core if it has too few. */
-static bool next_message(Router *router) {
+static bool next_bundle(Router *router) {
     if ((expects_mail(router) || ++router->looks % PROBE_EVERY == 0) &&
-        transport_receive(router->transport, &router->sender, &router->message)) {
-        router->messages++;
-        router->bytes += router->message.size;
+        transport_receive(router->transport, &router->sender, &router->unread)) {
+        router->received++;
+        router->bytes += router->unread.size;
         return true;
     }
     transport_tend(router->transport);
     return false;
 }
 
-static bool next_record(Router *router, Message *record) {
-    if (!router->message.size && !next_message(router))
+static bool next_in_bundle(Router *router, Message *message) {
+    if (!router->unread.size && !next_bundle(router))
         return false;
-    RecordHead head;
-    wire_get(&router->message, &head, sizeof head);
-    *record = (Message){head.kind, head.worker, wire_get_part(&router->message, head.size)};
+    MessageHead head;
+    wire_get(&router->unread, &head, sizeof head);
+    *message = (Message){head.kind, head.worker, wire_get_part(&router->unread, head.size)};
     return true;
 }
 
-bool router_next(Router *router, Message *record) {
-    while (next_record(router, record)) {
-        if (router->rank == 0 || record->worker == router->rank)
+bool router_next(Router *router, Message *message) {
+    while (next_in_bundle(router, message)) {
+        if (router->rank == 0 || message->worker == router->rank)
             return true;
-        bundle(router, router->sender ? 0 : record->worker, record->kind, record->worker,
-               record->body.bytes, record->body.size);
-        router->quits_relayed += router->sender && record->kind == MESSAGE_QUIT;
+        bundle(router, router->sender ? 0 : message->worker, message->kind, message->worker,
+               message->body.bytes, message->body.size);
+        router->quits_relayed += router->sender && message->kind == MESSAGE_QUIT;
         router->relayed = true;
     }
     if (router->relayed)
@@ -174,7 +174,7 @@ bool router_next(Router *router, Message *record) {
 
 void router_wait(Router *router, double quiet, double most) {
     router_flush(router);
-    double seconds = BELL_WAIT;
+    double seconds = WAKE_UP_WAIT;
     /* MPI moves a long message only while both ends call it. */
     if (expects_mail(router) || transport_busy(router->transport))
         seconds = fmin(fmax(quiet / 8, POLL_WAIT_MIN), POLL_WAIT_MAX);

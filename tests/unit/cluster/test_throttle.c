@@ -19,7 +19,7 @@ static double settle(Throttle *throttle, double *now, double demand) {
         before = turn == 20000 ? throttle->work_seconds : before;
         *now += TURN_SECONDS;
         (void)throttle_worked(throttle, *now,
-                              fmin(demand / exp2f(throttle->strain), 1) * TURN_SECONDS);
+                              fmin(demand / exp2f(throttle->overload), 1) * TURN_SECONDS);
     }
     return (throttle->work_seconds - before) / 10;
 }
@@ -28,45 +28,45 @@ static void jobs_grow_until_the_master_keeps_up_and_shrink_again(void **state) {
     (void)state;
     Throttle throttle = {0};
     double now = 0;
-    assert_true(settle(&throttle, &now, 0.4) > 0.39 && throttle.strain == 0);
+    assert_true(settle(&throttle, &now, 0.4) > 0.39 && throttle.overload == 0);
     double busy = settle(&throttle, &now, 40);
     assert_true(busy >= 0.3 && busy <= 0.5);
-    assert_true(settle(&throttle, &now, 0.1) > 0.09 && throttle.strain == 0);
+    assert_true(settle(&throttle, &now, 0.1) > 0.09 && throttle.overload == 0);
 }
 
-static void costly_rounds_leave_time_for_the_mail(void **state) {
+static void costly_rounds_leave_time_for_messages(void **state) {
     (void)state;
     Throttle throttle = {0};
-    double spent[DUTY_SURVEY + 1] = {0};
+    double spent[DUTY_FULL_SCAN + 1] = {0};
     for (double now = 1; now < 101;) {
         Duty duty = throttle_duty(&throttle, now, true);
-        double cost = duty == DUTY_SURVEY ? 0.05 : duty == DUTY_ROUND ? 0.004 : TURN_SECONDS;
+        double cost = duty == DUTY_FULL_SCAN ? 0.05 : duty == DUTY_ROUND ? 0.004 : TURN_SECONDS;
         now += cost;
         spent[duty] += cost;
         if (duty != DUTY_NONE)
-            throttle_dealt(&throttle, now, duty, cost);
+            throttle_scheduled(&throttle, now, duty, cost);
     }
     assert_in_range((uint64_t)spent[DUTY_ROUND], 15, 25);
-    assert_in_range((uint64_t)spent[DUTY_SURVEY], 5, 10);
+    assert_in_range((uint64_t)spent[DUTY_FULL_SCAN], 5, 10);
 }
 
-static void without_results_only_a_rare_survey_is_due(void **state) {
+static void without_results_only_a_rare_full_scan_is_due(void **state) {
     (void)state;
     Throttle throttle = {0};
-    throttle_dealt(&throttle, 1, DUTY_SURVEY, 0);
+    throttle_scheduled(&throttle, 1, DUTY_FULL_SCAN, 0);
     assert_int_equal(throttle_duty(&throttle, 1.001, true), DUTY_ROUND);
     assert_int_equal(throttle_duty(&throttle, 1.1, false), DUTY_NONE);
     assert_int_equal(throttle_duty(&throttle, 1.101 + throttle_rest(&throttle, 1.1, false), false),
-                     DUTY_SURVEY);
+                     DUTY_FULL_SCAN);
     throttle_hurry(&throttle);
-    assert_int_equal(throttle_duty(&throttle, 1.001, false), DUTY_SURVEY);
+    assert_int_equal(throttle_duty(&throttle, 1.001, false), DUTY_FULL_SCAN);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jobs_grow_until_the_master_keeps_up_and_shrink_again),
-        cmocka_unit_test(costly_rounds_leave_time_for_the_mail),
-        cmocka_unit_test(without_results_only_a_rare_survey_is_due),
+        cmocka_unit_test(costly_rounds_leave_time_for_messages),
+        cmocka_unit_test(without_results_only_a_rare_full_scan_is_due),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

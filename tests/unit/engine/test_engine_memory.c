@@ -74,8 +74,8 @@ static void every_accepted_bound_has_a_plan_within_it(void **state) {
             size_t commit = role == ROLE_WORKER ? 0 : STORE_COMMIT_MEMORY;
             assert_in_range(plan.search, SEARCH_MEMORY_MIN, bound);
             assert_in_range(plan.table, role == ROLE_ALONE ? 0 : TT_BYTES_MIN, bound);
-            commit +=
-                plan.commit.queue + plan.commit.notes + plan.commit.backlog + plan.commit.frontier;
+            commit += plan.commit.queue + plan.commit.journal + plan.commit.backlog +
+                      plan.commit.frontier;
             assert_true(plan.search + plan.table + plan.tree + commit < bound);
         }
         assert_true(accepted > 100);
