@@ -141,7 +141,7 @@ memory() {
 
 # Workers far outnumber cores here, so times mean nothing, and counts and CPU times are compared.
 # The master's CPU time is in three parts, without the start of MPI: its work, which is every turn
-# that read mail or dealt; its waiting, which a busy master does not do; and its thread of commits.
+# that read messages or scheduled jobs; its waiting, which a busy master does not do; and its thread of commits.
 # The last two columns are a model, in which each worker expands as fast as the lone one: how many
 # would keep the master at work all the time with jobs of this size, and the size at which 1,024
 # keep it at work half of the time, as it then makes them.

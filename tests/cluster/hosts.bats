@@ -36,12 +36,12 @@ teardown() {
     remove_namespace "$FAR"
 }
 
-# Ranks 0 and 1 are near, and 2 to 4 far.
+# Ranks 0 and 1 are near, unless NEAR_RANKS says otherwise, and three more are far.
 across() {
     ip netns exec "$NEAR" mpirun --allow-run-as-root --oversubscribe --bind-to none \
         --mca plm_rsh_agent "$BATS_TEST_TMPDIR/agent" --mca pml ob1 --mca btl self,tcp \
         --mca oob_tcp_if_include cable --mca btl_tcp_if_include cable \
-        --host 10.77.0.1:2,10.77.0.2:3 -np 5 "$BIN/sprouts" "$@"
+        --host "10.77.0.1:${NEAR_RANKS:-2},10.77.0.2:3" "$BIN/sprouts" "$@"
 }
 
 far_is_empty() {
@@ -66,6 +66,22 @@ far_is_empty() {
     expect 0 sprouts solve "0*$((SHORT - 1)).A|0.A" --json --db fresh
     assert_json .outcome "$outcome"
     sprouts merge fresh
+}
+
+@test "the far host is sent the claims, and a false one is named" {
+    printf '[Positions+Nimber]\n0*3.AB|0*3.AB 0\n' >false.spr
+    sprouts import false.spr
+    NEAR_RANKS=1 expect 0 across solve 7 --json
+    assert_json .outcome loss
+    assert_contains "$stderr" 'claim is false'
+}
+
+@test "the far host waits for a slow restore and a slow last snapshot" {
+    sprouts solve 5 --snapshots shared --db first
+    expect 0 shimmed SHIM_DELAY=6000 SHIM_PATH=.partial/data.mdb \
+        bash -c "$(declare -f across); $(declare -p NEAR BIN BATS_TEST_TMPDIR);
+            across solve 8 --link-timeout 2 --snapshots shared"
+    expect 0 sprouts query 5 8 --db shared/latest
 }
 
 @test "a cut link ends the job with a message, on both hosts, and the work is saved" {

@@ -63,17 +63,52 @@ pick_target() {
     echo "# $kills kills, $halves of them in a snapshot; $solves certificates" >&3
 }
 
-has_over() {
-    [[ $(facts) -gt $1 ]]
+@test "kills of master, worker and mpirun in the middle of a snapshot lose none that was made" {
+    sprouts solve 5 --snapshots shared --db first
+    for whom in master worker mpirun; do
+        local last family
+        last=$(newest shared)
+        touch hold
+        start shimmed SHIM_HOLD="$PWD/hold" SHIM_PATH=shared/snapshot- sprouts solve "$ENDLESS" \
+            --jobs 2 --db "$whom" --snapshots shared --snapshot-every 2
+        wait_until 60 test -e hold.held
+        wait_until 60 has_over "$(facts shared/latest)" "$whom"
+        mapfile -t family < <(descendants "$solver")
+        kill -KILL "$(victim "$whom")"
+        finish 3
+        wait_until 10 are_gone "${family[@]}"
+        rm hold.held
+        compgen -G 'shared/snapshot-*.partial'
+        assert_equal "shared/$(readlink shared/latest)" "$last"
+        sprouts status --check --db shared/latest
+
+        sprouts snapshot --db "$whom" --snapshots shared
+        assert_equal "$(compgen -G 'shared/*.partial')" ''
+        assert_equal "$(facts shared/latest)" "$(facts "$whom")"
+    done
+    expect 0 sprouts query 5 --db shared/latest
 }
 
-@test "the facts that a killed solve had put off are stored by the next" {
+@test "workers wait for a slow restore and a slow last snapshot" {
+    sprouts solve 5 --snapshots shared --db first
+    expect 0 shimmed SHIM_DELAY=8000 SHIM_PATH=.partial/data.mdb sprouts solve 8 --jobs 2 \
+        --link-timeout 1 --snapshots shared
+    expect 0 sprouts query 5 8 --db shared/latest
+}
+
+# has_over COUNT [DB]
+has_over() {
+    [[ $(facts "${2:-}") -gt $1 ]]
+}
+
+@test "the facts that a killed solve had put off are seen at once, and kept by the next" {
     start sprouts solve "$ENDLESS" --jobs 2 --keep-cost 1
     wait_until 120 has_over 200000
     stop_solver
-    local stored
-    stored=$(facts)
+    local seen
+    seen=$(facts)
     expect 75 sprouts solve "$ENDLESS" --keep-cost 1 --budget 1
-    has_over $((stored + 1000))
+    has_over $((seen - 1))
+    assert_equal "$(($(facts) < seen + 100))" 1
     sprouts status --check
 }

@@ -27,7 +27,7 @@ teardown() {
 
 # submit ARGUMENT...: sets $job and $log.
 submit() {
-    job=$(slurm sbatch --parsable --ntasks=3 "${sbatch_options[@]}" "$ROOT/scripts/solve.sbatch" \
+    job=$(slurm sbatch --parsable "${allocation:---ntasks=3}" "${sbatch_options[@]}" "$ROOT/scripts/solve.sbatch" \
         shared "$@")
     log=sprouts-$job.log
 }
@@ -71,6 +71,28 @@ warn_and_requeue() {
     done
 }
 
+@test "a job that names no tasks uses its whole allocation" {
+    for launcher in mpirun srun; do
+        for allocation in --exclusive --cpus-per-task=4; do
+            rm -rf shared
+            SPROUTS_LAUNCHER=$launcher submit 5 --json
+            wait_until 90 job_is "$job" COMPLETED
+            assert_equal "$(grep '^{' "$log" | jq '.expansions_by_worker | length')" 3
+        done
+    done
+}
+
+@test "--jobs starts no step of Slurm's, also with each Open MPI in OTHER_MPI" {
+    for prefix in '' ${OTHER_MPI:-}; do
+        rm -rf sprouts.db
+        expect 0 slurm salloc --quiet --ntasks=4 env PATH="$prefix/bin:$PATH" \
+            LD_LIBRARY_PATH="${prefix:+$prefix/lib}" \
+            sh -c 'sprouts solve 5 --jobs 2 --json && srun printenv SLURM_STEP_ID | sort -u'
+        assert_json 'objects.expansions_by_worker | length' 2
+        assert_equal "${lines[-1]}" 0
+    done
+}
+
 @test "Slurm's own warning comes before the time limit" {
     sbatch_options=(--time=2 --signal=B:USR1@100)
     submit "$ENDLESS"
@@ -103,8 +125,9 @@ warn_and_requeue() {
     log_has 'failed with status 2; not requeued'
 }
 
-@test "a run without progress is not requeued" {
-    submit "$ENDLESS" --time-limit 0.000001
+@test "a run without progress is not requeued, though it made a timed snapshot" {
+    submit "$ENDLESS" --time-limit 0.000001 --snapshot-every 0.000001
     wait_until 60 job_is "$job" FAILED
     log_has 'made no progress'
+    [ -d shared/snapshot-000001 ]
 }

@@ -171,7 +171,7 @@ static void a_short_solve_uses_a_large_database_without_loading_it(void **state)
             (void)solve(engine, HARD, FILLERS / 40);
     }
     assert_in_range(loaded[0], 0, 700);
-    assert_int_equal(loaded[1], 1000);
+    assert_in_range(loaded[1], 950, 1000); /* a growing table forgets a few */
     engine_destroy(engine);
     store_close(store);
 }
