@@ -3,7 +3,7 @@
 # make test                   the same, then every test; `make test-cluster` has the long ones
 # make build/plain/test_NAME  one unit test; build/sanitize/test_NAME has ASan and UBSan
 # make build/plain/sprouts    a program that builds fast and keeps its assertions
-# Also: play, lint, format, fuzz, bench, results, install, uninstall, dist, test-ship, clean.
+# Also: play, python, lint, format, fuzz, bench, results, install, uninstall, dist, test-ship, clean.
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
@@ -45,7 +45,8 @@ NAMING := $(if $(CLANG),-funique-internal-linkage-names)
 # Each flavour has its own folder under build/. There is no -march=native: vector code is chosen
 # at run time, so that one binary serves a mixed cluster.
 LTO ?= $(if $(CLANG),-flto,-flto=auto)
-FLAGS_release := -O3 -DNDEBUG $(LTO) $(WERROR)
+# The release objects also make the shared library.
+FLAGS_release := -O3 -DNDEBUG -fPIC -fno-semantic-interposition $(LTO) $(WERROR)
 FLAGS_plain := -O2 -Werror
 FLAGS_sanitize := -O1 -Werror -fsanitize=address,undefined -fno-sanitize-recover=all \
     -fno-omit-frame-pointer
@@ -55,6 +56,7 @@ CHECK_SOURCES := $(wildcard solver/check/*.c)
 PLAY_SOURCES := $(wildcard solver/play/*.c)
 SOLVER_FILES := $(filter-out solver/check/% solver/play/%,$(SOURCE_FILES))
 SOLVER_SOURCES := $(filter %.c,$(SOLVER_FILES))
+BOOK_FILES := $(shell find configs/book -type f)
 SUPPORT_SOURCES := $(wildcard tests/unit/support/*.c)
 # A unit test is known by its file's name, whatever its folder.
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c tests/unit/*/test_*.c)
@@ -128,5 +130,5 @@ clean:
 	rm -rf build
 
 # A part may bring its own rules, and add prerequisites to `test-parts` and `lint-parts`.
--include $(wildcard solver/*/*.mk tests/*.mk tests/*/*.mk scripts/*.mk)
+-include $(sort $(wildcard solver/*/*.mk)) $(wildcard tests/*.mk tests/*/*.mk scripts/*.mk)
 -include $(shell find build -name '*.d' 2>/dev/null)

@@ -19,11 +19,15 @@ play                       libmicrohttpd-dev  header microhttpd.h libmicrohttpd
 play                       libjansson-dev     header jansson.h jansson
 test                       libcmocka-dev      header cmocka.h cmocka
 test                       bats               program bats
-test,bench                 jq                 program jq
+test,bench,results         jq                 program jq
 test,bench,results         zstd               program zstd
 test                       procps             program pgrep
 test                       groff-base         program groff
 test,lint                  python3            program python3
+test,python                python3-build      python build.__main__,setuptools,wheel
+test,python                python3-setuptools python build.__main__,setuptools,wheel
+test,python                python3-wheel      python build.__main__,setuptools,wheel
+test                       python3-venv       python ensurepip
 node                       nodejs             program node
 node                       npm                program npm
 browser                    chromium           program chromium
@@ -34,7 +38,7 @@ lint                       flake8             program flake8
 lint                       mypy               program mypy
 fuzz,ship                  clang              program clang
 fuzz                       libclang-rt-dev    fuzzer
-bench                      time               program /usr/bin/time
+test,bench                 time               program /usr/bin/time
 bench                      hyperfine          program hyperfine
 test,bench,cluster,results gnuplot-nox        program gnuplot
 cluster                    slurm-wlm          program slurmctld
@@ -54,6 +58,7 @@ present() {
             { [ "$3" = ompi ] && mpicc --showme:compile; })"
         "${flags[@]}" -E -x c - <<<"#include <$2>"
         ;;
+    python) python3 -Ic "import $2" || /usr/bin/python3 -Ic "import $2" ;;
     fuzzer) compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*" ;;
     esac
 }

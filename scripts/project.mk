@@ -45,24 +45,36 @@ build/sprouts.bash: build/sprouts
 # The board is installed where its libraries are, so that a cluster needs neither.
 HAVE_PLAY := $(shell $(PKG_CONFIG) --exists libmicrohttpd jansson 2>&1 && echo y)
 PROGRAMS := sprouts sprouts-check $(if $(filter y,$(HAVE_PLAY)),sprouts-play)
-SHARED_FILES := $(wildcard configs/*.ini configs/wide.weights scripts/*.sbatch)
+SHARED_FILES := $(wildcard configs/*.ini scripts/*.sbatch)
 SHARED_SCRIPTS := scripts/climb.sh scripts/plot-stats.sh
 DOCUMENTS := README.md $(wildcard docs/*.*)
-TO := $(DESTDIR)$(call home,$(PREFIX))
+WHOLE_PREFIX := $(if $(filter /% ~/%,$(firstword $(PREFIX))),,$(CURDIR)/)$(call home,$(PREFIX))
+TO := $(DESTDIR)$(WHOLE_PREFIX)
+PC_PREFIX := $(subst $() ,\ ,$(WHOLE_PREFIX))
 
-install: $(addprefix build/,$(PROGRAMS) sprouts.1 sprouts.bash)
+install: $(addprefix build/,$(PROGRAMS) sprouts.1 sprouts.bash) $(LIBRARY)
 	install -D -t '$(TO)/bin' $(addprefix build/,$(PROGRAMS))
+	install -D -m 644 -t '$(TO)/lib' $(LIBRARY)
+	ln -sf $(SONAME) '$(TO)/lib/libsprouts.so'
+	install -D -m 644 -t '$(TO)/include' solver/api/sprouts.h
+	printf 'prefix=%s\nversion=%s\n' '$(PC_PREFIX)' $(VERSION) | cat - solver/api/sprouts.pc.in | \
+	    install -D -m 644 /dev/stdin '$(TO)/lib/pkgconfig/sprouts.pc'
 	install -D -m 644 -t '$(TO)/share/man/man1' build/sprouts.1
 	install -D -m 644 build/sprouts.bash '$(TO)/share/bash-completion/completions/sprouts'
 	install -D -m 644 -t '$(TO)/share/sprouts' $(SHARED_FILES)
 	install -D -t '$(TO)/share/sprouts' $(SHARED_SCRIPTS)
+	rm -rf '$(TO)/share/sprouts/book'
+	cd configs && find book -type f -exec install -D -m 644 {} '$(TO)/share/sprouts/{}' ';'
 	for file in $(DOCUMENTS); do install -D -m 644 $$file '$(TO)/share/doc/sprouts/'$$file || exit; done
 
 uninstall:
 	rm -f '$(TO)/bin/sprouts' '$(TO)/bin/sprouts-check' '$(TO)/bin/sprouts-play' \
 	    '$(TO)/share/man/man1/sprouts.1' '$(TO)/share/bash-completion/completions/sprouts' \
+	    '$(TO)/lib/$(SONAME)' '$(TO)/lib/libsprouts.so' '$(TO)/lib/pkgconfig/sprouts.pc' \
+	    '$(TO)/include/sprouts.h' \
 	    $(foreach file,$(notdir $(SHARED_FILES) $(SHARED_SCRIPTS)),'$(TO)/share/sprouts/$(file)') \
 	    $(foreach file,$(DOCUMENTS),'$(TO)/share/doc/sprouts/$(file)')
+	rm -rf '$(TO)/share/sprouts/book'
 	-rmdir '$(TO)/share/sprouts' '$(TO)/share/doc/sprouts/docs' \
 	    '$(TO)/share/doc/sprouts'
 
