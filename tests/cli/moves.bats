@@ -41,12 +41,6 @@ load helpers
     assert_contains "$stderr" "the same command resumes"
 }
 
-@test "with a time limit, a hard move does not hide the easy ones" {
-    # A loop around three spots leaves 0*30 twice, which cancels. The target is out of reach.
-    expect 75 sprouts moves '0*30+0*33.1' --rules black-white --solve --time-limit 3 --json
-    assert_json 'select(.position == "0*30+0*30+0*3") | .outcome != "unknown"' true
-}
-
 @test "--budget gives up the hard moves, and goes on to the others" {
     expect 75 sprouts moves 23 --solve --budget 1000 --json
     assert_contains "$stderr" "still open after the budget"

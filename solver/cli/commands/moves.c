@@ -117,7 +117,6 @@ static void list_moves(const Target *target, const RecordedGame *game, Session *
                        const WorkLimits *limits, Error *error) {
     const Options *options = session->options;
     Listing listing = {.target = target, .rules = game ? game->rules : options->rules};
-    session_start(session);
     session->rules = listing.rules;
     session->subject = target->input;
     if (game ? !game_moves_at_end(game, options, limits, &listing.moves, error)
@@ -142,6 +141,7 @@ static Status run(const Options *options, Error *error) {
         return error->status;
     Session session = {.options = options, .record = options->solve, .parallel = options->solve};
     WorkLimits limits = study_session_start(&session);
+    session_start(&session);
     const char *text = options->arguments.count == 1 ? options->arguments.items[0] : "";
     RecordedGame game;
     Targets targets;
