@@ -133,18 +133,11 @@ bool store_preload_some(Store *store, Preload *preload, uint64_t effort, Error *
 
 bool store_preload(Store *store, Rules rules, uint64_t limit, FactVisitor *visit, void *context,
                    Error *error) {
-    for (int claims = 0; claims <= store->trusts_claims; claims++) {
-        Preload preload = {.rules = rules,
-                           .claims = claims,
-                           .limit = limit,
-                           .in_order = limit,
-                           .visit = visit,
-                           .context = context};
-        while (preload.stage < PRELOAD_JOURNAL) {
-            if (!store_preload_some(store, &preload, UINT64_MAX, error))
-                return false;
-        }
-        limit = preload.limit;
+    Preload preload = {
+        .rules = rules, .limit = limit, .in_order = limit, .visit = visit, .context = context};
+    while (preload.stage < PRELOAD_JOURNAL) {
+        if (!store_preload_some(store, &preload, UINT64_MAX, error))
+            return false;
     }
     return true;
 }

@@ -13,12 +13,9 @@ bool store_look_up(Store *store, Txn *txn, Section section, Key key, Fact *fact,
                           fact, error);
 }
 
-typedef enum { WANT_FACT, WANT_CLAIM, WANT_BOTH } Want;
-
 typedef struct {
     Store *store;
     Rules rules;
-    Want want;
     const Key *keys;
     size_t count;
     Fact *facts;
@@ -27,39 +24,27 @@ typedef struct {
 static bool find_facts(Txn *txn, void *context, Error *error) {
     const FactRequest *request = context;
     Store *store = request->store;
+    bool trusting = store->trusts_claims && request->rules == RULES_NORMAL;
     for (size_t i = 0; i < request->count; i++) {
         Key key = request->keys[i];
         Fact *fact = &request->facts[i];
         Fact claim = {0};
         if (!store_look_up(store, txn, section_of_facts(request->rules), key, fact, error) ||
-            (request->want != WANT_FACT && request->rules == RULES_NORMAL && !fact->exact &&
-             !store_look_up(store, txn, SECTION_CLAIMS, key, &claim, error)))
+            (trusting && !store_look_up(store, txn, SECTION_CLAIMS, key, &claim, error)))
             return false;
-        /* A fact that is put off has not removed the claim that it settles. */
-        bool open = fact_merge(fact, claim) == FACT_GREW;
-        if (request->want == WANT_CLAIM)
-            *fact = open ? claim : (Fact){0};
+        (void)fact_merge(fact, claim); /* the fact stands if they contradict each other */
     }
     return true;
 }
 
-static bool request_facts(FactRequest request, Error *error) {
-    return store_read(request.store, find_facts, &request, error) ||
-           store_blame(request.store->path.text, error);
-}
-
 bool store_get_many(Store *store, Rules rules, const Key *keys, size_t count, Fact *facts,
                     Error *error) {
-    Want want = store->trusts_claims ? WANT_BOTH : WANT_FACT;
-    return request_facts((FactRequest){store, rules, want, keys, count, facts}, error);
+    FactRequest request = {store, rules, keys, count, facts};
+    return store_read(store, find_facts, &request, error) || store_blame(store->path.text, error);
 }
 
 bool store_get(Store *store, Rules rules, Key key, Fact *fact, Error *error) {
     return store_get_many(store, rules, &key, 1, fact, error);
-}
-
-bool store_get_claim(Store *store, Rules rules, Key key, Fact *claim, Error *error) {
-    return request_facts((FactRequest){store, rules, WANT_CLAIM, &key, 1, claim}, error);
 }
 
 void store_trust_claims(Store *store, bool trust) {

@@ -89,10 +89,9 @@ bool store_history(Store *store, Rules rules, uint8_t **bytes, size_t *size, Err
 /* ---- Claims: what was imported and is not proved. Only normal play has any. A claim is gone once
  * a fact that proves or refutes it is stored. ---- */
 
-bool store_get_claim(Store *store, Rules rules, Key key, Fact *claim, Error *error);
 bool store_each_claim(Store *store, Rules rules, FactVisitor *visit, void *context, Error *error);
 
-/* Whether store_get(), store_answer(), store_each() and store_preload() take claims for facts.
+/* Whether store_get(), store_answer() and store_each() take claims for facts.
  * What they give must then never become a result. */
 void store_trust_claims(Store *store, bool trust);
 
