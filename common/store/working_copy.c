@@ -116,6 +116,9 @@ static bool replace_published(void *context, Error *error) {
     Path draft = lease_draft(copy->lease);
     int file = open(draft.text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     bool done = file >= 0 || db_dir_failure(error, "publish it", errno);
+    struct stat old;
+    if (done && stat(db_dir_file(folder, DB_DIR_DATA).text, &old) == 0)
+        (void)fchmod(file, old.st_mode & ACCESSPERMS); /* a private database stays private */
     done = done && (lease_is_held(copy->lease) || db_dir_failure(error, "publish it", EBUSY)) &&
            environment_copy_to(copy->environment, file, error) &&
            ((fsync(file) == 0 && rename(draft.text, db_dir_file(folder, DB_DIR_DATA).text) == 0) ||

@@ -313,6 +313,7 @@ static void a_shared_data_file_is_replaced_and_never_changed(void **state) {
     (void)state;
     fill();
     assert_int_equal(mkdir("old", 0777) | link("db/data.mdb", "old/data.mdb"), 0);
+    assert_int_equal(chmod("db/data.mdb", 0600), 0);
     Store *writer = fixture_open("db", STORE_WRITE);
     Store *second = fixture_open("db", STORE_WRITE);
     mock.host = "there";
@@ -339,6 +340,8 @@ static void a_shared_data_file_is_replaced_and_never_changed(void **state) {
     store_close(writer);
     store_close(second);
     fixture_expect_facts("old", 500);
+    struct stat status;
+    assert_true(stat("db/data.mdb", &status) == 0 && (status.st_mode & ACCESSPERMS) == 0600);
     assert_int_equal(rmdir("node") | !access("db/writer.lease", F_OK), 0);
 }
 
