@@ -74,3 +74,12 @@ listed() {
     expect 0 sprouts list --trust-imports --count-by regions --where 'lives>2' --json
     assert_json '[.regions, .facts]' '[1,3] [2,1]'
 }
+
+@test "list stops in silence when its reader does, and says why another write fails" {
+    large_spr large.spr 10000
+    sprouts import large.spr
+    expect 0 bash -c 'sprouts list --trust-imports --json | head -1'
+    assert_equal "$stderr" ''
+    expect 3 bash -c 'sprouts list --trust-imports >/dev/full'
+    assert_contains "$stderr" 'No space left'
+}

@@ -1,5 +1,4 @@
 /* sprouts list: streams the facts of a database, or counts them. */
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -78,8 +77,8 @@ static bool take_fact(void *context, Key key, Fact fact, Error *error) {
         print_json(lister->options, &row);
     else
         print_text(&row);
-    return !ferror(stdout) ||
-           error_set(error, STATUS_FAILURE, "cannot write the list: %s", strerror(errno));
+    /* main() reports a failed write, unless the reader has merely had enough. */
+    return !ferror(stdout) || error_set(error, STATUS_FAILURE, "%s", "");
 }
 
 static void print_counts(const Lister *lister) {
