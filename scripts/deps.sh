@@ -23,6 +23,7 @@ test,bench,results         jq                 program jq
 test,bench,results         zstd               program zstd
 test                       procps             program pgrep
 test                       groff-base         program groff
+test                       graphviz           program dot
 test,lint                  python3            program python3
 test,python                python3-build      python build.__main__,setuptools,wheel
 test,python                python3-setuptools python build.__main__,setuptools,wheel

@@ -82,7 +82,7 @@ class Solver:
                  read_only: bool = False) -> None:
         options = _library.Options(None if db is None else _path(db), _text(rules),
                                    None if memory is None else _text(memory), book, read_only)
-        self._error = _library.Error()
+        self._answer, self._error = _library.Answer(), _library.Error()
         self._handle = _library.open(options, self._error)
         if not self._handle:
             raise self._exception()
@@ -108,10 +108,9 @@ class Solver:
 
     def query(self, target: Target) -> Answer:
         """What is known of a target, without a search."""
-        answer = _library.Answer()
         with self._turn():
-            self._call(_library.query, _text(target), answer)
-            return _answer(answer)
+            self._call(_library.query, _text(target), self._answer)
+            return _answer(self._answer)
 
     def solve(self, target: Target, *, nimber: bool = False, budget: int | None = None,
               time_limit: float | None = None) -> Answer:
@@ -126,9 +125,8 @@ class Solver:
             return known
 
         def work() -> Answer:
-            answer = _library.Answer()
-            self._call(_library.solve, _text(target), request, answer)
-            return _answer(answer)
+            self._call(_library.solve, _text(target), request, self._answer)
+            return _answer(self._answer)
 
         return self._interruptible(work, request)
 
@@ -214,7 +212,7 @@ def _close(handle: int, process: int, lock: threading.Lock) -> None:
 
 
 def _c_string(text: bytes) -> bytes:
-    if b"\0" in text:
+    if 0 in text:
         raise ValueError("embedded null character")
     return text
 
