@@ -1,39 +1,48 @@
 #!/usr/bin/env bash
-# Solves each start from an empty database, certifies it and checks it, and prints the table of
-# docs/certificates.md. Times are CPU seconds. Fails if a certificate is not accepted.
+# Solves each target from an empty database, certifies it and checks it, and prints the table of
+# docs/certificates.md. Fails if a certificate is not accepted. A target may be a range, which gives
+# one certificate; the starts from 45 to 50 together have some millions of lines.
 #
-#     scripts/bench-certificates.sh [SPOTS...]
+#     scripts/bench-certificates.sh [TARGET...]
+#
+#   RULES   the rule set (default: normal)
+#   CORES   sets of cores for certify and the checker, one run each, such as "0 0,1" (default: all)
 set -euo pipefail
 bin=${BIN:-$(dirname "$0")/../build}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+options=(--rules "${RULES:-normal}" --db "$work/db")
+read -ra core_sets <<<"${CORES:-$(taskset -cp $$ | sed 's/.* //')}"
 
 declare -A smallest_known=([11]=113 [17]=329 [18]=1997)
+[[ ${RULES:-normal} == normal ]] || smallest_known=()
 
-# measure NAME COMMAND...: leaves its output in NAME.out, and "seconds megabytes" in NAME.cost.
+# measure NAME COMMAND...: leaves its output in NAME.out, and in NAME.cost its CPU seconds, its
+# elapsed seconds and its peak of kilobytes.
 measure() {
-    local name=$work/$1 TIMEFORMAT='%U %S'
-    shift
-    { time command time -f %M -o "$name.memory" "$@" --quiet --json >"$name.out" 2>&3; } 3>&2 2>"$name.time"
-    paste "$name.time" "$name.memory" | awk '{ print $1 + $2, $3 / 1024 }' >"$name.cost"
+    command time -f '%U %S %e %M' -o "$work/$1.time" "${@:2}" --quiet --json >"$work/$1.out"
+    awk '{ print $1 + $2, $3, $4 }' "$work/$1.time" >"$work/$1.cost"
 }
 
-[ $# -gt 0 ] || set -- {1..14} {16..20} 29 35
-echo '| spots | losing | smallest known | winning | zstd KB | solve s | certify s | check s | check / solve | check µs a line | check MB |'
-echo '|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|'
-for spots; do
+(($# > 0)) || set -- 11 17 18 35 47
+echo '| spots | cores | losing | smallest known | lines | zstd KB | solve CPU s | certify CPU s | elapsed s | MB | check CPU s | elapsed s | MB |'
+echo '|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|'
+for target; do
     rm -rf "$work/db"
-    measure solve "$bin/sprouts" solve "$spots" --db "$work/db"
-    measure certify "$bin/sprouts" certify "$spots" --db "$work/db" --out "$work/proof"
-    measure check "$bin/sprouts-check" "$work/proof"
-    [ "$(jq -c '[.position, .outcome]' "$work"/{solve,check}.out | uniq | wc -l)" -eq 1 ]
-    {
-        echo "$spots ${smallest_known[$spots]:--}"
-        jq -r '.losing, .winning' "$work/certify.out"
-        zstd -19 -c "$work/proof" | wc -c
-        cat "$work"/{solve,certify,check}.cost
-    } | paste -sd ' ' | awk '{
-        printf "| %d | %d | %s | %d | %.1f | %.2f | %.2f | %.2f | %.2f | %.0f | %.1f |\n",
-            $1, $3, $2, $4, $5 / 1000, $6, $8, $10, $10 / $6, 1e6 * $10 / ($3 + $4), $11
-    }'
+    measure solve "$bin/sprouts" solve "$target" "${options[@]}"
+    for cores in "${core_sets[@]}"; do
+        measure certify taskset -c "$cores" "$bin/sprouts" certify "$target" "${options[@]}" --out "$work/proof"
+        measure check taskset -c "$cores" "$bin/sprouts-check" "$work/proof"
+        diff <(jq -c '[.position, .outcome]' "$work/solve.out") <(jq -c '[.position, .outcome]' "$work/check.out")
+        {
+            echo "$target $(taskset -c "$cores" nproc) $(jq -s '.[0].losing' "$work/certify.out")"
+            echo "${smallest_known[$target]:--}"
+            wc -l <"$work/proof"
+            zstd -c "$work/proof" | wc -c
+            cat "$work"/{solve,certify,check}.cost
+        } | paste -sd ' ' | awk '{
+            printf "| %s | %d | %d | %s | %d | %.0f | %.2f | %.2f | %.2f | %.0f | %.2f | %.2f | %.0f |\n",
+                $1, $2, $3, $4, $5, $6 / 1000, $7, $10, $11, $12 / 1024, $13, $14, $15 / 1024
+        }'
+    done
 done

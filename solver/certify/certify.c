@@ -18,7 +18,8 @@ typedef struct {
     EngineTarget *targets;
     size_t count;
     const char *out;
-    uint8_t cost; /* the least of the facts to take as roots */
+    bool from_book; /* it has all the targets */
+    uint8_t cost;   /* the least of the facts to take as roots */
     size_t seen;
 } Job;
 
@@ -40,7 +41,7 @@ static bool use_all_facts(Proof *proof) {
 
 /* If the book has all the targets, nothing else is used, and only the files that they need. So the
  * certificate is the same everywhere, and stays so as the book grows. */
-static bool choose_guide(Proof *proof, const Job *job) {
+static bool choose_guide(Proof *proof, Job *job) {
     size_t files = 0;
     for (const EngineTarget *target = job->targets; target < job->targets + job->count; target++) {
         const Book *book = proof->setup->book;
@@ -49,6 +50,7 @@ static bool choose_guide(Proof *proof, const Job *job) {
             return use_all_facts(proof) && resume_begin(proof, job->out);
         files = needed > files ? needed : files;
     }
+    job->from_book = true;
     return use_book(proof, files);
 }
 
@@ -91,9 +93,9 @@ static bool write_file(Proof *proof, const Job *job) {
 }
 
 static bool certify_targets(Proof *proof, void *context) {
-    const Job *job = context;
+    Job *job = context;
     bool done = choose_guide(proof, job) && add_targets(proof, job) && derive_proof(proof) &&
-                shrink_proof(proof) && write_file(proof, job);
+                shrink_proof(proof, !job->from_book) && write_file(proof, job);
     resume_end(proof);
     return done;
 }
@@ -192,7 +194,8 @@ static bool certify_addition(Proof *proof, void *context) {
     job->proof = proof;
     bool done = use_all_facts(proof) && resume_begin(proof, job->out) &&
                 (job->cost ? add_costly_facts(proof, job) : add_targets(proof, job)) &&
-                derive_proof(proof) && shrink_proof(proof) && write_new_lands(proof, job->out);
+                derive_proof(proof) && shrink_proof(proof, true) &&
+                write_new_lands(proof, job->out);
     resume_end(proof);
     return done;
 }

@@ -48,14 +48,15 @@ static void count_offers(Graph *graph, const Goal *win) {
 }
 
 /* A guess at what a reason adds to the proof: the size of each new land's proof, shared among the
- * wins that could use it. It is in whole numbers, so that every machine chooses alike. */
+ * wins that could use it. Of lands in use it prefers the popular ones. It is in whole numbers, so
+ * that every machine chooses alike. */
 static uint64_t reason_cost(const Graph *graph, const Reason *reason) {
     uint64_t cost = 0;
     for (size_t i = 0; i < reason->count; i++) {
         const Goal *need = graph_goal(graph, reason->needs[i]);
         uint64_t lives = need->lives;
-        if (!need->uses)
-            cost += (lives * lives * lives << 16) / need->offers;
+        cost += need->uses ? UINT8_MAX - (uint64_t)need->offers
+                           : (lives * lives * lives << 16) / need->offers;
     }
     return cost;
 }

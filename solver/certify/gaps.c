@@ -62,13 +62,26 @@ bool gaps_solve_targets(Proof *proof, EngineTarget *targets, size_t count) {
     return end_searches(proof, true);
 }
 
+static void out_of_budget(Proof *proof, Key key) {
+    char text[NOTATION_LAND_SIZE];
+    key_text(key, text);
+    Error error;
+    error_set(&error, STATUS_NEGATIVE, "what it needs of %s does not follow from the rest", text);
+    proof_fail(proof, &error);
+}
+
 /* What is known of a couple's key after up to `budget` expansions. */
 static Fact search_for(Proof *proof, Couple couple, uint64_t budget) {
     Fact fact = guide_fact(proof, couple.key);
-    Error error;
-    if (fact_outcome(fact, couple.heap) == OUTCOME_UNKNOWN && budget && !proof->failed &&
-        !engine_prove(proof->engine, couple, budget, &fact, &error))
-        proof_fail(proof, &error);
+    if (fact_outcome(fact, couple.heap) == OUTCOME_UNKNOWN && budget && !proof->failed) {
+        uint64_t spent = engine_report(proof->engine).expansions;
+        uint64_t left = proof->gap_budget > spent ? proof->gap_budget - spent : 0;
+        Error error;
+        if (!engine_prove(proof->engine, couple, budget < left ? budget : left, &fact, &error))
+            proof_fail(proof, &error);
+        else if (budget >= left && fact_outcome(fact, couple.heap) == OUTCOME_UNKNOWN)
+            out_of_budget(proof, couple.key);
+    }
     if (fact.exact)
         guide_add(proof, couple.key, fact.nimber);
     return fact;
@@ -105,20 +118,11 @@ static bool search_keys(Proof *proof, const Position *sum, bool all, uint64_t bu
     return found;
 }
 
-static bool out_of_budget(Proof *proof, Key key) {
-    char text[NOTATION_LAND_SIZE];
-    key_text(key, text);
-    Error error;
-    error_set(&error, STATUS_NEGATIVE, "what is said of %s does not follow from the rest", text);
-    return proof_fail(proof, &error);
-}
-
 bool gaps_close_sum(Proof *proof, const Position *sum, bool loss) {
     bool first = !proof->engine;
     Couple left;
-    if (sum->count && begin_search(proof) &&
-        !search_keys(proof, sum, loss, proof->gap_budget, &left))
-        out_of_budget(proof, left.key);
+    if (sum->count && begin_search(proof))
+        (void)search_keys(proof, sum, loss, ENGINE_NO_BUDGET, &left);
     return end_searches(proof, first);
 }
 
@@ -161,8 +165,6 @@ static void find_losing_child(Proof *proof, Couple couple, const Children *child
         }
         if (!open)
             proof_refuted(proof, couple, false);
-        else if (budget >= proof->gap_budget)
-            out_of_budget(proof, couple.key);
     }
 }
 
@@ -170,7 +172,7 @@ static void close_gap(Proof *proof, const Goal *goal) {
     Couple couple = {statement_key(&goal->says), goal->says.heap};
     bool loss = goal->says.loss;
     if (!loss &&
-        fact_outcome(search_for(proof, couple, proof->gap_budget), couple.heap) == OUTCOME_LOSS)
+        fact_outcome(search_for(proof, couple, ENGINE_NO_BUDGET), couple.heap) == OUTCOME_LOSS)
         proof_refuted(proof, couple, false);
     Children children = {.proof = proof, .heap = couple.heap};
     for (unsigned smaller = 0; smaller < couple.heap; smaller++)
@@ -179,7 +181,7 @@ static void close_gap(Proof *proof, const Goal *goal) {
         (void)key_children_visit(proof_children(proof, 0), couple.key, add_child, &children);
     for (size_t i = 0; loss && i < children.count && !proof->failed; i++) {
         Couple left;
-        if (!search_keys(proof, &children.items[i], false, proof->gap_budget, &left))
+        if (!search_keys(proof, &children.items[i], false, ENGINE_NO_BUDGET, &left))
             out_of_budget(proof, couple.key);
     }
     if (!loss)

@@ -54,7 +54,8 @@ bool guide_tend(Proof *proof) {
 }
 
 void guide_add(Proof *proof, Key key, unsigned nimber) {
-    if (!dictionary_find(&proof->found, key.bytes, key.size))
+    if (!dictionary_find(&proof->found, key.bytes, key.size) &&
+        !(proof->book_files && book_fact_in(proof->setup->book, proof->book_files, key).exact))
         dictionary_add(&proof->found, key.bytes, key.size, nimber);
 }
 

@@ -8,7 +8,8 @@
 #include "game/position/notation.h"
 
 /* Lands that were simplified otherwise, or not at all, leave small gaps. */
-enum { GAP_EXPANSIONS = 20000, ENGINE_MEMORY = 256 << 20, TREE_NUMBER_MAX = 999999999 };
+enum { GAP_EXPANSIONS = 5000, GAP_EXPANSIONS_A_LINE = 4 };
+enum { ENGINE_MEMORY = 256 << 20, TREE_NUMBER_MAX = 999999999 };
 
 static const char SPACES[] = " \t";
 
@@ -18,11 +19,14 @@ typedef struct {
     void *context;
     Proof *proof;
     Engine *engine;
+    bool derived;
     Buffer later; /* the lines that need others first: claims, and in misere play all */
     /* In misere play: */
     RctCache trees;
+    Answerer *answerer;
     Dictionary tree_lines; /* from an even tree's number to the place of its options in `later` */
     Dictionary tree_ids;   /* and to its RctId */
+    Position lone_trees;   /* the keys of claims that are only a tree, and so have no line */
 } Import;
 
 static bool malformed(Error *error) {
@@ -114,6 +118,17 @@ static bool take_sum(Import *import, const char **text, Position *sum, Error *er
     return read;
 }
 
+static void note_lone_tree(Import *import, const Position *sum) {
+    Position form = key_children_form(proof_children(import->proof, 0), sum);
+    if (!form.count) {
+        Position keys = answerer_keys(import->answerer, sum);
+        if (!misere_is(keys.lands[0], SUMMANDS_NONE))
+            position_add(&import->lone_trees, keys.lands[0]);
+        position_free(&keys);
+    }
+    position_free(&form);
+}
+
 static bool add_claim(Import *import, const Position *sum, const char *text, Error *error) {
     Answer answer = {OUTCOME_UNKNOWN, -1};
     if (take_word(&text, "win"))
@@ -124,6 +139,8 @@ static bool add_claim(Import *import, const Position *sum, const char *text, Err
         answer.nimber = (int)take_number(&text, NIMBER_LIMIT - 1);
     if (*text || (answer.outcome == OUTCOME_UNKNOWN && answer.nimber < 0))
         return malformed(error);
+    if (rules_misere(import->proof->setup->rules))
+        note_lone_tree(import, sum);
     if (derive_add_position(import->proof, sum, answer))
         return true;
     *error = *import->proof->error;
@@ -230,14 +247,21 @@ static bool derive_and_visit(Proof *proof, void *context) {
     Error error;
     if (!read_roots(import, &error))
         return proof_fail(proof, &error);
+    proof->gap_budget += GAP_EXPANSIONS_A_LINE * proof->roots.count;
     const Graph *graph = &proof->graph;
-    bool done = derive_proof(proof);
+    bool done = import->derived = derive_proof(proof);
     for (GoalId id = 1; done && id < graph->goals.count; id = graph_next(graph, id)) {
         const Goal *goal = graph_goal(graph, id);
         done = !goal->uses ||
                import->visit(import->context, statement_key(&goal->says),
                              statement_fact(&goal->says), &error) ||
                proof_fail(proof, &error);
+    }
+    for (size_t i = 0; done && i < import->lone_trees.count; i++) {
+        Key key = import->lone_trees.lands[i];
+        RctId tree = rct_cache_tree(&import->trees, key);
+        Fact fact = {.exact = true, .nimber = import->trees.pool.nodes[tree].value};
+        done = import->visit(import->context, key, fact, &error) || proof_fail(proof, &error);
     }
     return done;
 }
@@ -260,16 +284,21 @@ bool certify_import(Lines *lines, const Line *first, Rules *rules, FactVisitor *
                     void *context, Error *error) {
     if (!read_header(lines, first->text, rules, error))
         return false;
-    Import import = {lines, visit, context, .trees = rct_cache_create(*rules)};
+    Import import = {lines, visit, context, .trees = rct_cache_create(*rules),
+                     .answerer = answerer_create(*rules)};
     CertifySetup setup = {.rules = *rules, .engine = make_engine, .context = &import};
     CertifyCounts counts;
     bool done = proof_run(&setup, derive_and_visit, &import, &counts, error);
     engine_destroy(import.engine);
     free(import.later.bytes);
     rct_cache_destroy(&import.trees);
+    answerer_destroy(import.answerer);
+    position_free(&import.lone_trees);
     dictionary_free(&import.tree_lines);
     dictionary_free(&import.tree_ids);
-    if (done || error->status != STATUS_NEGATIVE)
+    /* An engine with no database fails only for want of memory, or on lines that contradict. */
+    if (done || import.derived || error->out_of_memory ||
+        (error->status != STATUS_NEGATIVE && !import.engine))
         return done;
     error->status = STATUS_USAGE;
     return error_prefix(error, "the certificate is no proof: ");

@@ -34,8 +34,8 @@ typedef struct {
 
     /* The searches: gaps.c. */
     Engine *engine;
-    bool engine_store; /* `store` is the engine's, which a commit may be using while it works */
-    uint64_t gap_budget;
+    bool engine_store;   /* `store` is the engine's, which a commit may be using while it works */
+    uint64_t gap_budget; /* the expansions of all of them */
     uint64_t filter_expansions; /* the engine's, when the store was last taken anew */
 
     /* The file to resume from: resume.c. */

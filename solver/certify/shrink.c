@@ -4,11 +4,21 @@
 
 #include <stdlib.h>
 
+#include "certify/alternatives.h"
 #include "certify/derive.h"
 
-/* The limit keeps time and memory in step with the proof. It does not depend on the memory at hand,
- * so that the same facts always give the same proof. */
-enum { GOALS_MAX = 20000000, USES_MAX = 32, LEAST_GAIN = 500, STEPS_A_POLL = 256 };
+/* The steps take one core, so they are left out of larger proofs. A loss with more uses than that
+ * is not worth trying to drop. */
+enum { GOALS_MAX = 5000000, USES_MAX = 32, STEPS_A_POLL = 256 };
+
+/* Steps and searches are repeated while they save more than one part in so many. The searches take
+ * one core, so they are bounded, and left out where that would hardly show. */
+enum {
+    PASS_GAIN = 500,
+    ROUND_GAIN = 20,
+    SEARCH_EXPANSIONS = 300000,
+    SEARCHED_WEIGHT_MAX = 1500000
+};
 
 typedef struct {
     Proof *proof;
@@ -138,6 +148,12 @@ static bool try_all_steps(Shrinker *shrinker) {
 
 /* Proves the losses that are on offer, so that the steps can weigh them. */
 static bool derive_offers(Shrinker *shrinker, uint64_t budget) {
+    Graph *graph = shrinker->graph;
+    /* The new wins are to prefer what is in the proof to what is only being tried. */
+    for (GoalId id = 1; id < graph->goals.count; id = graph_next(graph, id)) {
+        Goal *goal = graph_goal(graph, id);
+        goal->offers = goal->uses ? UINT8_MAX : 0;
+    }
     Numbers losses = {0};
     for (size_t i = 0; i < shrinker->count; i++) {
         GoalId loss = (GoalId)(shrinker->offers[i] >> 32);
@@ -152,15 +168,28 @@ static bool derive_offers(Shrinker *shrinker, uint64_t budget) {
     return !shrinker->proof->failed;
 }
 
-bool shrink_proof(Proof *proof) {
-    Shrinker shrinker = {.proof = proof, .graph = &proof->graph};
-    const uint64_t *weight = &proof->graph.weight;
-    bool go_on = proof->graph.count <= GOALS_MAX && list_offers(&shrinker) &&
-                 derive_offers(&shrinker, *weight);
+static bool choose_again(Shrinker *shrinker) {
+    const uint64_t *weight = &shrinker->graph->weight;
+    bool go_on = list_offers(shrinker) && derive_offers(shrinker, *weight);
     while (go_on) {
         uint64_t before = *weight;
-        go_on = try_all_steps(&shrinker) && before - *weight > before / LEAST_GAIN &&
-                list_offers(&shrinker);
+        go_on = try_all_steps(shrinker) && before - *weight > before / PASS_GAIN &&
+                list_offers(shrinker);
+    }
+    return !shrinker->proof->failed;
+}
+
+bool shrink_proof(Proof *proof, bool search) {
+    Shrinker shrinker = {.proof = proof, .graph = &proof->graph};
+    const uint64_t *weight = &proof->graph.weight;
+    /* The searches are not saved, so a run that was stopped among them would never get past. */
+    search &= proof->counts.expansions > proof->counts.resumed / 8;
+    bool go_on = proof->graph.count <= GOALS_MAX && choose_again(&shrinker) && search &&
+                 *weight <= SEARCHED_WEIGHT_MAX;
+    for (uint64_t budget = SEARCH_EXPANSIONS; go_on && budget;) {
+        uint64_t before = *weight;
+        go_on = alternatives_find(proof, &budget) && choose_again(&shrinker) &&
+                before - *weight > before / ROUND_GAIN;
     }
     free(shrinker.offers);
     free(shrinker.undo.at);

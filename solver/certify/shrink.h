@@ -4,6 +4,7 @@
 
 #include "certify/proof.h"
 
-bool shrink_proof(Proof *proof);
+/* Without `search` the result depends on the guide alone. */
+bool shrink_proof(Proof *proof, bool search);
 
 #endif

@@ -57,12 +57,12 @@ import_lines() {
     assert_equal "${#lines[@]}" 3
 }
 
-@test "the certificate does not depend on the cores or the memory" {
+@test "the certificate does not depend on the cores" {
     for rules in normal misere; do
         sprouts solve 9 --rules $rules --quiet >/dev/null
         sprouts certify 9 --rules $rules --out many >/dev/null
         taskset -c "$(taskset -cp $$ | grep -o '[0-9]*$')" \
-            sprouts certify 9 --rules $rules --memory 32M --out one >/dev/null
+            sprouts certify 9 --rules $rules --out one >/dev/null
         cmp many one
     done
 }
@@ -126,18 +126,25 @@ import_lines() {
     assert_equal "$(cat proof*)" old
 }
 
-@test "whichever nimber of a proof is changed, that one is named" {
+@test "whichever nimber of a proof is changed, that one is named or not needed" {
     sprouts certify 6 --db true.db --out true.cert >/dev/null 2>&1
     mapfile -t facts < <(tail -n +4 true.cert | grep -v '^not\|^lemma')
-    for ((at = 0; at < ${#facts[@]}; at += 3)); do
+    for ((at = 0; at < ${#facts[@]}; at += 2)); do
         read -r land nimber <<<"${facts[at]}"
         nimber=$((nimber + 1))
         rm -rf sprouts.db
         # Import itself refuses some false nimbers of starts.
         import_lines "${facts[@]:0:at}" "$land $nimber" "${facts[@]:at+1}" || continue
-        expect 1 sprouts certify 6 --out proof
-        assert_contains "$stderr" "false: $land is said to have nimber $nimber,"
-        named=$at
+        run --separate-stderr sprouts certify 6 --out proof
+        if [ "$status" -eq 0 ]; then
+            expect 0 sprouts-check proof
+            expect 1 grep -qxF "$land $((nimber - 1))" proof
+            rm proof
+        else
+            assert_equal "$status" 1
+            assert_contains "$stderr" "false: $land is said to have nimber $nimber,"
+            named=$at
+        fi
     done
     [ -n "$named" ]
     [ ! -e proof ]

@@ -47,6 +47,10 @@ static void show_progress(Run *run, const CertifyCounts *counts) {
 static bool poll_run(void *context, const CertifyCounts *counts, Error *error) {
     Run *run = context;
     show_progress(run, counts);
+    uint64_t false_claims = run->search.engine ? engine_report(run->search.engine).false_claims : 0;
+    if (false_claims)
+        return error_set(error, STATUS_NEGATIVE,
+                         "the database held a false claim, which is now dropped");
     return session_poll(&run->clock, error);
 }
 
@@ -65,6 +69,8 @@ static bool open_search(Run *run, bool record, size_t memory, Error *error) {
  * search takes half of the memory. */
 static Engine *engine_for_gaps(void *context, Error *error) {
     Run *run = context;
+    if (run->search.engine)
+        return run->search.engine;
     size_t half = run->options.memory / 2;
     half = half && half < ENGINE_MEMORY_MIN ? ENGINE_MEMORY_MIN : half;
     if (half && run->setup.memory < half + CERTIFY_MEMORY_MIN) {
@@ -76,6 +82,7 @@ static Engine *engine_for_gaps(void *context, Error *error) {
         return run->search.engine;
     (void)fprintf(stderr, "sprouts: warning: %s; searching in one process, and keeping nothing\n",
                   error->message);
+    *error = (Error){0};
     (void)open_search(run, false, half, error);
     return run->search.engine;
 }
@@ -143,7 +150,9 @@ static void run_here(Run *run, Error *error) {
                             .engine = engine_for_gaps,
                             .poll = poll_run,
                             .context = run};
-    if ((!options->book || (setup->book = book_open(NULL, setup->rules, error))) &&
+    /* A launcher waits only so long for the ranks to meet, so workers cannot wait for a gap. */
+    if ((!launch_has_workers() || engine_for_gaps(run, error)) &&
+        (!options->book || (setup->book = book_open(NULL, setup->rules, error))) &&
         (!store_exists(options->db) ||
          (setup->store = store_open(options->db, STORE_READ, error))) &&
         write_proof(run, error))

@@ -100,16 +100,16 @@ static void runs_that_are_stopped_add_up_to_a_proof(void **state) {
     assert_true(certifies(fixture, SPOTS));
     CertifyCounts whole = fixture->counts;
     assert_int_equal(unlink(fixture->out), 0);
-    fixture->stop_at = whole.expansions / 5;
-    uint64_t made = 0;
-    for (; !certifies(fixture, SPOTS); made += fixture->counts.expansions) {
+    fixture->stop_at = whole.winning / 4;
+    uint64_t resumed = 0;
+    for (unsigned runs = 0; !certifies(fixture, SPOTS); runs++) {
         assert_int_equal(fixture->error.status, STATUS_STOPPED);
-        assert_int_equal(fixture->counts.resumed, made);
         assert_int_not_equal(access(fixture->out, F_OK), 0);
+        assert_true(runs < 30 && (runs == 0 || fixture->counts.resumed > resumed));
+        resumed = fixture->counts.resumed;
     }
-    assert_true(made > 0);
-    assert_int_equal(made + fixture->counts.expansions, whole.expansions);
-    assert_int_equal(fixture->counts.winning, whole.winning);
+    assert_true(resumed > 0 && fixture->counts.resumed >= whole.winning);
+    assert_int_equal(fixture->target.answer.outcome, OUTCOME_LOSS);
     assert_int_not_equal(access(fixture->resume, F_OK), 0);
 }
 
