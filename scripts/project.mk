@@ -34,7 +34,7 @@ results:
 	@$(MAKE) -j$(patsubst 0,1,$(JOBS)) all
 	scripts/climb.sh $(STARTS) --rules $(RULES) --slice $(LIMIT) --rounds 1 --train 0 --jobs $(JOBS) \
 	    $(if $(MEMORY),--memory $(MEMORY)) --work '$(call home,$(WORK))'; status=$$?; \
-	    case $$status in 0 | 75) scripts/publish.sh '$(call home,$(WORK))' || exit;; esac; exit $$status
+	    case $$status in 0 | 75) scripts/book.sh add-climb '$(call home,$(WORK))' || exit;; esac; exit $$status
 
 build/sprouts.1: build/sprouts
 	$(call say,GEN) $< help --manual >$@

@@ -1,0 +1,120 @@
+#!/usr/bin/env bats
+# The book: the one that is shipped, and scripts/book.sh on books of its own.
+# shellcheck disable=SC2154 # bats sets stderr
+
+load helpers
+
+book() {
+    BIN=$BIN "$ROOT/scripts/book.sh" "$@"
+}
+
+own_book() {
+    mkdir own
+    export SPROUTS_BOOK=$PWD/own
+}
+
+digest_of() {
+    sprouts certify "$@" --book --out - --quiet | sha256sum | cut -c-64
+}
+
+@test "the shipped book gives its published certificates, with no search and no database" {
+    expect 0 book verify 1 8 11
+    assert_contains "$output" "the first player wins 0*11 in normal play"
+    assert_contains "$output" "the second player wins 0*8 in misere play"
+    expect 0 sprouts certify 12 5 --book --out proof --json
+    assert_json .gaps '0 0'
+    [ ! -e sprouts.db ]
+    expect 2 book verify 250
+}
+
+@test "neither a database nor later additions change a result's certificate" {
+    own_book
+    expect 0 book add 11
+    local published
+    published=$(awk '$2 == "0*11" { print $7 }' own/normal.tsv)
+    assert_equal "$(digest_of 11)" "$published"
+    expect 0 book add 7-10 '0*4.A|A1'
+    expect 0 book add 11 --nimber
+    assert_equal "$(digest_of 11)" "$published"
+    assert_equal "$(digest_of 11 --db none)" "$published"
+    expect 0 book verify
+    assert_contains "$output" "7 results are proved"
+}
+
+@test "an addition holds only new lands, and a weaker result changes nothing" {
+    own_book
+    expect 0 book add 8
+    expect 0 book add 5 --nimber
+    expect 0 sprouts book 5 --nimber --out again.zst --json
+    assert_json .losing 0
+    cp -r own before
+    expect 0 book add 5 8
+    assert_contains "$output" "has this already"
+    diff -r own before
+}
+
+@test "a result that the checker rejects is not added" {
+    own_book
+    mkdir bin
+    ln -s "$BIN/sprouts" bin/
+    printf '#!/bin/sh\nexit 1\n' >bin/sprouts-check && chmod +x bin/sprouts-check
+    BIN=$PWD/bin expect 1 book add 5
+    assert_equal "$(ls own)" ""
+}
+
+@test "the costly lands of an open start are added, and save work" {
+    own_book
+    expect 0 sprouts solve 14 --db fresh --json --quiet
+    local work
+    work=$(jq .expansions <<<"$output")
+    sprouts solve 14 --budget $((work * 3 / 4)) --quiet >/dev/null || true
+    expect 0 book add 14 --keep-cost 8
+    assert_contains "$(cat own/normal.tsv)" $'0*14\tunknown'
+    expect 1 sprouts query 14 --book --db none
+    expect 0 sprouts certify 14 --book --db none --out proof --json
+    expect 0 sprouts-check proof
+    expect 0 sprouts solve 14 --book --db other --json --quiet
+    assert_json ".expansions < $work" true
+}
+
+@test "a wrong list, a lost file and a damaged file are found out" {
+    own_book
+    expect 0 book add 5 6 --rules misere
+    cp -r own sound
+    sed -i '$s/win/loss/' own/misere.tsv
+    expect 1 book verify
+    sed '$s/.$/x/' sound/misere.tsv >own/misere.tsv
+    expect 1 book verify
+    assert_contains "$stderr" "has not the published SHA-256"
+    cp sound/* own
+    head -c 30 sound/misere-001.zst >own/misere-001.zst
+    expect 3 book verify
+    assert_contains "$stderr" "misere-001.zst: it is damaged"
+    rm own/misere-001.zst
+    expect 3 sprouts certify 6 --rules misere --book --out proof
+}
+
+@test "the sample of version 1 is read, and rebuilt" {
+    cp -r "$ROOT/tests/data/book-1" own
+    export SPROUTS_BOOK=$PWD/own
+    expect 0 book rebuild
+    expect 0 book verify
+    assert_contains "$output" "the second player wins 0*8 in normal play"
+    assert_contains "$output" "the second player wins 0*7 in misere play"
+}
+
+@test "a climb's certificates are added, and the page shows them" {
+    own_book
+    mkdir -p work/certificates
+    sprouts certify 5 --nimber --out work/certificates/normal-5.cert.zst >/dev/null
+    printf '%s\t%s\t%s\t%s\n' rules spots outcome nimber normal 5 win 1 normal 9 open - >work/results.tsv
+    printf '%s\n' kept '<!-- scripts/book.sh writes all below this line. -->' gone >page.md
+    PAGE=$PWD/page.md expect 0 book add-climb work
+    assert_contains "$(cat page.md)" '| **5**<sup>1</sup> ('
+    assert_equal "$(grep -c 'kept\|gone' page.md)" 1
+    [ -s results.svg ]
+    sed -i 's/0\*5/0*63/; $s/win/loss/' own/normal.tsv
+    PAGE=$PWD/page.md expect 0 book page
+    assert_contains "$(cat page.md)" '**Against the pattern:** 63.'
+    assert_contains "$(cat page.md)" '**New:** 63.'
+}
