@@ -50,3 +50,22 @@ load helpers
     assert_contains "${lines[0]}" '17 spots: the first player wins (nimber unknown); nimber not 0'
     assert_equal "${lines[1]}" '0*17+22: unknown; nimber not 1'
 }
+
+@test "query reads the book only if asked, and otherwise mentions it" {
+    mkdir own
+    export SPROUTS_BOOK=$PWD/own
+    BIN=$BIN "$ROOT/scripts/book.sh" add 8
+    rm -r sprouts.db
+    expect 3 sprouts query 8
+    assert_contains "$stderr" 'add --book'
+    expect 1 sprouts query 8 '0*7.AB|AB' 40 --book --json
+    assert_json .outcome 'loss win unknown'
+    [ ! -e sprouts.db ]
+    sprouts solve 2 --rules misere --quiet
+    expect 1 sprouts query 8 40
+    assert_equal "$output" "8 spots: unknown; the book has it: add --book
+40 spots: unknown"
+    expect 0 sprouts query 8 --book
+    SPROUTS_BOOK=missing expect 1 sprouts query 8
+    SPROUTS_BOOK=missing expect 2 sprouts query 8 --book
+}
