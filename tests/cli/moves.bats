@@ -67,3 +67,18 @@ load helpers
     expect 0 sprouts moves '*2' --solve --rules misere --json
     assert_json '[.position, .winning]' '["*1",true] ["!",false]'
 }
+
+@test "with --book and no database, moves has the winning move and strategy the whole proof" {
+    mkdir book
+    export SPROUTS_BOOK=$PWD/book
+    BIN=$BIN "$ROOT/scripts/book.sh" add 11-12 --db solved
+    expect 0 sprouts moves 11
+    assert_equal "${lines[0]}" "11 spots: unknown; 7 distinct moves"
+    assert_contains "$stderr" "add --book"
+    expect 0 sprouts moves 11 --book --json
+    assert_equal "$(jq .winning <<<"${lines[0]}")" true
+    expect 0 sprouts moves 12 --book --json
+    assert_equal "$(jq .winning <<<"$output" | sort -u)" false
+    expect 0 sprouts strategy 12 --book --budget 1 --depth 2
+    [ ! -e sprouts.db ]
+}
