@@ -13,9 +13,10 @@ UNIT_PROGRAMS := $(foreach flavour,plain sanitize,$(addprefix build/$(flavour)/,
 test:
 	@scripts/deps.sh build play test node browser
 	@$(MAKE) -j$(JOBS) test-programs
-	@$(MAKE) -j$(JOBS) --keep-going --output-sync=target test-parts test-cli test-unit
+	@$(MAKE) -j$$(($(JOBS) + 1)) --keep-going --output-sync=target test-parts test-cli test-unit
 
-# Tests run side by side, so all that they would build is built before them.
+# Tests run side by side, one more than there are cores since many wait on clocks. So all that they
+# would build is built before them.
 test-programs: all build/sprouts-play build/sprouts.1 build/sprouts.bash \
     build/plain/planted/sprouts $(UNIT_PROGRAMS)
 
@@ -26,8 +27,9 @@ run/%: % FORCE
 
 test-cli: $(addprefix bats/,$(wildcard tests/cli/*.bats))
 
+# A make inside a test would take the descriptors of bats for this one's job server.
 bats/%: all FORCE
-	bats --print-output-on-failure $*
+	MAKEFLAGS= bats --print-output-on-failure $*
 
 test-cluster:
 	@scripts/deps.sh build test cluster

@@ -58,7 +58,8 @@ bool handle_call(Sprouts *solver, const SproutsRequest *request,
     else if (alloc_guard(work, context, &failure))
         return true;
     report(&failure, error);
-    if (error->cause == SPROUTS_NO_MEMORY || error->cause == SPROUTS_FAILED)
+    /* With no database, the engine has the only copy of the facts, and it is not what failed. */
+    if (error->cause == SPROUTS_NO_MEMORY || (error->cause == SPROUTS_FAILED && solver->db))
         drop_engine(solver);
     return false;
 }

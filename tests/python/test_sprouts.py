@@ -29,6 +29,12 @@ def command(*arguments: str) -> list[Any]:
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
+def run_python(program: str) -> str:
+    """All that a program prints, which must succeed."""
+    return subprocess.check_output([sys.executable, "-c", program], stderr=subprocess.STDOUT,
+                                   text=True, timeout=300)
+
+
 def caught_signals() -> list[str]:
     status = Path("/proc/self/status").read_text().splitlines()
     masks = [int(line.split()[1], 16) for line in status if line.startswith(("SigCgt", "SigIgn"))]
@@ -75,6 +81,11 @@ class Answers(InNewFolder):
             self.assertEqual(os.listdir(), [])
             self.assertEqual(solver.solve("12.2+*3").outcome, "loss")
             self.assertEqual(solver.solve("12.2+*1", nimber=True).nimber, 2)
+
+    def test_the_book_is_read_only_when_asked_for(self) -> None:
+        with Solver() as solver, Solver(book=True) as with_book:
+            self.assertEqual(solver.query(11).outcome, "unknown")
+            self.assertEqual(with_book.solve(11), ("0*11", "win", None, 0))
 
     def test_canonical_text_is_the_commands(self) -> None:
         with Solver() as solver:
@@ -166,9 +177,7 @@ class Failures(InNewFolder):
                 except MemoryError as error:
                     print(error)
             print(sprouts.Solver(memory="512M").solve(11).outcome)"""
-        done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-        self.assertEqual((done.returncode, done.stderr), (0, ""))
-        self.assertRegex(done.stdout, r"\A(out of memory.*\n){20}win\n\Z")
+        self.assertRegex(run_python(program), r"\A(out of memory.*\n){20}win\n\Z")
 
 
 class Neighbours(InNewFolder):
@@ -192,6 +201,17 @@ class Neighbours(InNewFolder):
         first.close()
         misere.close()
         self.assertEqual(command("solve", "13", "--db", "db")[0]["outcome"], "loss")
+
+    def test_threads_outlive_the_main_one_and_a_daemon_does_not_hold_up_the_exit(self) -> None:
+        program = f"""if True:
+            import sprouts, threading
+            def late():
+                threading.main_thread().join()
+                print(sprouts.Solver().solve(11).outcome)
+            solver = sprouts.Solver(memory="64M")
+            threading.Thread(target=solver.solve, args=[{UNSOLVED}], daemon=True).start()
+            threading.Thread(target=late).start()"""
+        self.assertEqual(run_python(program), "win\n")
 
     def test_a_reader_searches_and_writes_nothing(self) -> None:
         command("solve", "5", "--db", "db")

@@ -88,11 +88,14 @@ class Solver:
             raise self._exception()
         self._process = os.getpid()
         self._lock = threading.Lock()
-        self._close = weakref.finalize(self, _close, self._handle, self._process, self._lock)
+        # At exit a daemon thread may be in a search that never ends.
+        self._finalizer = weakref.finalize(self, _close, self._handle, self._process, self._lock,
+                                           wait=False)
 
     def close(self) -> None:
         """Frees the memory and the database. All work is saved already."""
-        self._close()
+        if self._finalizer.detach():
+            _close(self._handle, self._process, self._lock, wait=True)
 
     def __enter__(self) -> Solver:
         return self
@@ -182,7 +185,7 @@ class Solver:
         return self._lock
 
     def _call(self, function: Callable[..., Any], *arguments: object) -> Any:
-        if not self._close.alive:
+        if not self._finalizer.alive:
             raise ValueError("the solver is closed")
         result = function(self._handle, *arguments, self._error)
         if not result:
@@ -193,11 +196,13 @@ class Solver:
         return _EXCEPTIONS[self._error.cause](self._error.message.decode(errors="replace"))
 
     def _interruptible(self, work: Callable[[], _T], request: _library.Request) -> _T:
-        """Python handles signals only between its own steps, so this thread waits for another."""
+        """The main thread handles signals, but not inside C, so it has another do the work."""
         def work_in_turn() -> _T:
             with self._turn():
                 return work()
 
+        if threading.current_thread() is not threading.main_thread():
+            return work_in_turn()
         with ThreadPoolExecutor(1) as pool:
             try:
                 return pool.submit(work_in_turn).result()
@@ -205,10 +210,12 @@ class Solver:
                 request.stop[0] = 1
 
 
-def _close(handle: int, process: int, lock: threading.Lock) -> None:
-    if os.getpid() == process:
-        with lock:
+def _close(handle: int, process: int, lock: threading.Lock, *, wait: bool) -> None:
+    if os.getpid() == process and lock.acquire(wait):
+        try:
             _library.close(handle)
+        finally:
+            lock.release()
 
 
 def _c_string(text: bytes) -> bytes:
