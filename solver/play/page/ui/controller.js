@@ -234,7 +234,7 @@ export class Controller {
     /** @type {Monitor} */
     const monitor = {
       waiting: (waiting) => showStatus(Object.assign(state, { waiting })),
-      failed: (reason) => (state.failure = `${reason} Play goes on without the database.`),
+      failed: (reason) => (state.failure = reason),
     };
     const task = { api: new Api(location.href, signal, monitor), signal };
     /** @param {unknown} error */
