@@ -19,6 +19,8 @@ struct Computer {
     size_t memory;
     Rules rules;
     Engine *engine; /* for `rules`; NULL until needed */
+    bool loaded;    /* whether the engine has read the book and the database */
+    bool book_failed;
     TimeLimit limit;
     Error failure; /* of this turn; STATUS_OK if there is none */
 };
@@ -35,6 +37,7 @@ Computer *computer_create(Store *store, Book *const books[RULES_COUNT], size_t m
 static void stop_engine(Computer *computer) {
     engine_destroy(computer->engine);
     computer->engine = NULL;
+    computer->loaded = false;
 }
 
 void computer_destroy(Computer *computer) {
@@ -88,6 +91,24 @@ static void note_error(Computer *computer, const Error *error) {
         computer->failure = *error;
 }
 
+/* Loading is not thinking, so the turn's clock stops for it: a move that the book holds is played
+ * however little time there is. The engine loads when it is first asked what it does not know. */
+static void load(Computer *computer) {
+    double left = computer->limit.deadline - clock_now();
+    computer->limit.deadline = INFINITY;
+    Book *book = computer->books[computer->rules];
+    Position unknown = position_start(SPOTS_MAX);
+    Error error;
+    computer->book_failed = book && !book_load(book, &error);
+    computer->loaded =
+        !computer->book_failed &&
+        engine_solve(computer->engine, &(EngineTarget){.position = &unknown}, 0, &error);
+    position_free(&unknown);
+    computer->limit.deadline = clock_now() + left;
+    if (!computer->loaded)
+        note_error(computer, &error);
+}
+
 bool computer_begin(Computer *computer, Rules rules, TimeLimit limit, Error *error) {
     while (pthread_mutex_trylock(&computer->turn) != 0) {
         if (!lasts(&limit))
@@ -100,24 +121,25 @@ bool computer_begin(Computer *computer, Rules rules, TimeLimit limit, Error *err
         pthread_mutex_unlock(&computer->turn);
         return false;
     }
-    Error failure;
-    if (computer->books[rules] && !book_load(computer->books[rules], &failure))
-        note_error(computer, &failure);
+    if (!computer->loaded)
+        load(computer);
     return true;
 }
 
 bool computer_end(Computer *computer, Error *error) {
     bool failed = computer->failure.status != STATUS_OK;
     if (failed) {
+        bool book = computer->book_failed || !computer->store;
         error_set(error, STATUS_FAILURE, "%s; play goes on without the %s",
-                  computer->failure.message, computer->store ? "database" : "book");
+                  computer->failure.message, book ? "book" : "database");
         stop_engine(computer);
-        if (!computer->store) {
+        if (book) {
             book_close(computer->books[computer->rules]);
             computer->books[computer->rules] = NULL;
+        } else {
+            store_close(computer->store);
+            computer->store = NULL;
         }
-        store_close(computer->store);
-        computer->store = NULL;
     }
     pthread_mutex_unlock(&computer->turn);
     return !failed;

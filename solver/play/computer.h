@@ -26,8 +26,9 @@ void computer_destroy(Computer *computer);
 bool computer_begin(Computer *computer, Rules rules, TimeLimit limit, Error *error);
 
 /* Ends the turn. False if the database or the book failed, or facts contradicted each other: the
- * turn's answers are void, and later turns go without the database, or if there is none, without
- * the book. A position that is too large to search is no failure: it only ends the turn's time. */
+ * turn's answers are void, and later turns go without the one that failed; if that is unclear,
+ * without the database first. A position that is too large to search is no failure: it only ends
+ * the turn's time. */
 bool computer_end(Computer *computer, Error *error);
 
 /* Whether to think on. computer_hurry() leaves at most `seconds` of the turn. */

@@ -50,6 +50,14 @@ static void open_books(Book *books[RULES_COUNT]) {
         (void)fprintf(stderr, "sprouts-play: %s; playing without it\n", error.message);
 }
 
+/* A first turn loads what is known of normal play, so that no move waits for it. */
+static void warm_up(Computer *computer) {
+    Error error;
+    if (!computer_begin(computer, RULES_NORMAL, (TimeLimit){0}, &error) ||
+        !computer_end(computer, &error))
+        (void)fprintf(stderr, "sprouts-play: %s\n", error.message);
+}
+
 static bool serve(const Options *options, Computer *computer, Error *error) {
     /* Blocked before there are threads, so that only sigwait() gets them. */
     sigset_t stops;
@@ -96,6 +104,7 @@ static bool run(const Options *options, Error *error) {
     open_books(books);
     Computer *computer =
         computer_create(store, books, options->memory ? options->memory : USUAL_MEMORY);
+    warm_up(computer);
     bool served = serve(options, computer, error);
     computer_destroy(computer);
     return served;

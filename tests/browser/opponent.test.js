@@ -114,6 +114,19 @@ test('in misere play it guesses in a large game, and proves a small one', async 
   assert.equal((await api.move({ ...game, spots: 5 }, 60, 0)).outcome, 'win');
 });
 
+test('with the book it knows the winning side of a published start without searching', async (t) => {
+  const [blank, informed] = [await startServer(), await startServer([], true)];
+  t.after(() => Promise.all([blank.stop(), informed.stop()]));
+  const start = { rules: 'normal', spots: 11, moves: [] };
+  assert.equal((await informed.api.analysis(start, 0)).outcome, 'win');
+  const { move, outcome } = await informed.api.move(start, 60, 0);
+  assert.equal(outcome, 'win');
+  const fresh = await startServer([], true);
+  t.after(fresh.stop);
+  assert.equal((await fresh.api.analysis({ ...start, moves: [move] }, 0)).outcome, 'loss');
+  assert.equal((await blank.api.analysis({ ...start, moves: [move] }, 0)).outcome, 'unknown');
+});
+
 test('it reads a database, never changes it, and refuses a damaged one', async () => {
   const db = join(scratchFolder(), 'db');
   execFileSync(program('sprouts'), ['solve', '5', '--db', db, '--quiet']);
