@@ -3,7 +3,8 @@
 # make test                   the same, then every test; `make test-cluster` has the long ones
 # make build/plain/test_NAME  one unit test; build/sanitize/test_NAME has ASan and UBSan
 # make build/plain/sprouts    a program that builds fast and keeps its assertions
-# Also: play, python, lint, format, fuzz, bench, results, install, uninstall, dist, test-ship, clean.
+# Also: play, python, lint, format, fuzz, bench, results, verify, install, uninstall, dist,
+# test-ship, clean.
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
