@@ -101,3 +101,13 @@ END
     done
     lemma 2 misere 0.X 2X 2
 }
+
+@test "the stored samples of version 2 are accepted, but not without their lemmas" {
+    local sample
+    for sample in "$ROOT"/tests/data/certificate-2{,-misere}.cert; do
+        expect 0 sprouts-check "$sample"
+        assert_equal "${#lines[@]}" 2
+        grep -v ^lemma "$sample" >bare
+        expect 1 sprouts-check bare
+    done
+}
