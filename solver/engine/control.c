@@ -248,7 +248,7 @@ EngineReport engine_report(Engine *engine) {
                            .expansions = engine_expansions(engine),
                            .facts = engine->commits.facts,
                            .false_claims = engine->false_claims,
-                           .loaded = engine->loader.phase != LOAD_NOT_BEGUN,
+                           .resumes = engine->loader.resumes,
                            .stored = engine->loader.stored,
                            .earlier = engine->earlier,
                            .totals = totals_of(engine),

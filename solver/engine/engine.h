@@ -115,8 +115,9 @@ typedef struct {
     uint64_t expansions;
     uint64_t facts; /* kept */
     uint64_t false_claims;
-    bool loaded;            /* the database has been read for a search, so the next three are set */
-    uint64_t stored;        /* its facts at that time */
+    /* Set by the first search: */
+    bool resumes;           /* it goes on with work that an earlier run left unfinished */
+    uint64_t stored;        /* the facts that the database had */
     Totals earlier, totals; /* of the runs on it, without and with this one */
     double commit_seconds;  /* of CPU time */
     double commit_age;      /* seconds since the last commit, or since the start */

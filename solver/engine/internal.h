@@ -18,6 +18,7 @@ typedef struct {
     double due;   /* of the next turn */
     bool has_all; /* the stored facts have all been loaded */
     bool has_claims;
+    bool resumes; /* the last job, or a target of this one, was left unfinished */
 } Loader;
 
 struct Engine {

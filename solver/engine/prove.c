@@ -116,6 +116,7 @@ static Plan *resume_plan(Engine *engine, const EngineTarget *target) {
     for (size_t i = 0; i < steps; i++)
         view_add_name(&engine->view, plan_ladder_position(plan, i));
     view_add_name(&engine->view, target->position);
+    engine->loader.resumes |= engine->view.record.expansions > engine_expansions(engine);
     plan_skip(plan, engine->view.record.step);
     return plan;
 }

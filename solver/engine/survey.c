@@ -1,4 +1,5 @@
 /* Looks at the top of the open proof, for `status --tree`. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "engine/internal.h"
@@ -90,6 +91,7 @@ static void visit(Survey *survey, Candidate node, uint32_t depth, size_t room) {
         for (size_t i = 0; i < BRANCHES && best[i].work >= survey->least_work; i++) {
             bool last = i + 1 == BRANCHES || best[i + 1].work < survey->least_work;
             size_t left = end - survey->couples;
+            best[i].work = fminf(best[i].work, node.work); /* it is rounded, and may be shared */
             if (left)
                 visit(survey, best[i], depth + 1, last ? left : (left + 1) / 2);
         }

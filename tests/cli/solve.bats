@@ -105,6 +105,9 @@ teardown() {
 }
 
 @test "a run says what it resumes from, and a first run does not" {
+    sprouts solve 3 --db finished
+    expect 75 sprouts solve "$ENDLESS" --budget 300 --db finished
+    [[ $stderr != *"resuming from"* ]]
     expect 75 sprouts solve "$ENDLESS" --budget 300
     [[ $stderr != *"resuming from"* ]]
     expect 75 sprouts solve "$ENDLESS" --budget 300 --stats log
@@ -175,4 +178,11 @@ teardown() {
     expect 75 timeout 20 sprouts solve "$land" --time-limit 0.2 --memory 2G
     expect 3 timeout 20 sprouts solve "$land" --memory 32M
     assert_contains "$stderr" "the search's share of --memory allows"
+}
+
+@test "--book answers a published start at once, and leaves it out of the database" {
+    expect 0 sprouts solve 11 --book --json
+    assert_json '.outcome, .expansions' 'win 0'
+    expect 0 sprouts solve 11 --json
+    assert_json '.outcome, .expansions > 0' 'win true'
 }

@@ -122,11 +122,11 @@ static bool is_due(const Progress *progress, double *last, double least, double 
     return true;
 }
 
-/* Once the engine has read the database for a search, says what the run builds on. */
-static void announce_start(Progress *progress, Engine *engine) {
+/* That is known by the first expansion. */
+static void announce_resume(Progress *progress, Engine *engine) {
     EngineReport report = engine_report(engine);
-    progress->announced = report.loaded;
-    if (!report.loaded || progress->options->quiet || !(report.stored || report.earlier.runs))
+    progress->announced = report.resumes || report.expansions;
+    if (!report.resumes || progress->options->quiet)
         return;
     char counts[2][UNITS_TEXT_SIZE];
     char span[CLOCK_TEXT_SIZE];
@@ -143,7 +143,7 @@ static void announce_start(Progress *progress, Engine *engine) {
 
 void progress_tick(Progress *progress, Engine *engine) {
     if (!progress->announced)
-        announce_start(progress, engine);
+        announce_resume(progress, engine);
     if (clock_now() - progress->sampled < SAMPLE_SECONDS)
         return;
     progress_sample(progress, engine);

@@ -76,11 +76,11 @@ static void write_step(FILE *stream, const Sample *sample) {
                       report->children);
     bool wins = report->proof.win < report->proof.loss;
     if (has_proof(report))
-        (void)fprintf(stream, "\noutlook:    a %s looks %.3g times as costly to prove as a %s",
-                      wins ? "loss" : "win",
-                      wins ? report->proof.loss / report->proof.win
-                           : report->proof.win / report->proof.loss,
-                      wins ? "win" : "loss");
+        (void)fprintf(
+            stream, "\noutlook:    at this step, a %s looks %.3g times as costly to prove as a %s",
+            wins ? "loss" : "win",
+            wins ? report->proof.loss / report->proof.win : report->proof.win / report->proof.loss,
+            wins ? "win" : "loss");
     (void)fputc('\n', stream);
 }
 
@@ -96,7 +96,7 @@ static void write_text(FILE *stream, const Sample *sample) {
                   rules_name(sample->rules), sample->solved, sample->count);
     if (sample->solved < sample->count)
         write_step(stream, sample);
-    (void)fprintf(stream, "work:       %s expansions, %s a second, %s new facts\n",
+    (void)fprintf(stream, "work:       %s expansions, %s a second, %s facts found or improved\n",
                   units_count_text(report->expansions, counts[0]),
                   units_count_text((uint64_t)sample->rate, counts[1]),
                   units_count_text(report->facts, counts[2]));
