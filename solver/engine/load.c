@@ -164,7 +164,8 @@ static void give_head_start(Engine *engine) {
     Loader *loader = &engine->loader;
     loader->phase = LOAD_HEAD_START;
     for (double end = clock_now() + HEAD_START_SECONDS; loader->phase == LOAD_HEAD_START;) {
-        if (clock_now() >= end || !engine_await_store(engine) || !engine_serve(engine))
+        bool going = clock_now() < end && engine_await_store(engine) && engine_serve(engine);
+        if (!going && loader->phase != LOAD_DONE)
             loader->phase = LOAD_BESIDE;
     }
 }

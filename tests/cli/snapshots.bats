@@ -89,6 +89,7 @@ teardown() {
         shimmed SHIM_NO_LINKS=1 sprouts solve "$spots" --snapshots shared --db "$spots"
         [ ! -L shared/latest ]
         expect 0 sprouts query 4 "$spots" --db shared/latest
+        touch shared/latest/status.txt # as a long certify leaves it
     done
     assert_equal "$(echo shared/latest* shared/snapshot-*)" \
         'shared/latest shared/snapshot-000001 shared/snapshot-000002'

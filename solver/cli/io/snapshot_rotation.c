@@ -33,6 +33,23 @@ static Path path_of(const SnapshotRotation *rotation, unsigned number, const cha
     return file_of(rotation, name);
 }
 
+static bool is_directory(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* A link, or a snapshot with the status files of any command that has written to it. */
+static void remove_entry(const char *path) {
+    static const char *const EXTRAS[] = {"status.json", "status.txt", LINEAGE_FILE};
+    if (!is_directory(path)) {
+        (void)unlink(path);
+        return;
+    }
+    for (size_t i = 0; i < sizeof EXTRAS / sizeof *EXTRAS; i++)
+        (void)unlink(db_dir_file(path, EXTRAS[i]).text);
+    db_dir_remove(path);
+}
+
 static int compare_newest_first(const void *left, const void *right) {
     unsigned a = *(const unsigned *)left;
     unsigned b = *(const unsigned *)right;
@@ -50,7 +67,7 @@ static bool list(SnapshotRotation *rotation, Listing *listing, Error *error) {
         unsigned number = (unsigned)strtoul(entry->d_name + strlen(PREFIX), NULL, 10);
         Path path = file_of(rotation, entry->d_name);
         if (strcmp(path.text, path_of(rotation, number, ".partial").text) == 0) {
-            db_dir_remove(path.text);
+            remove_entry(path.text);
             continue;
         }
         if (rotation->next <= number)
@@ -87,18 +104,6 @@ static bool copy(const char *from, const char *to, Error *error) {
 }
 
 /* ---- `latest` ---- */
-
-static bool is_directory(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-static void remove_entry(const char *path) {
-    if (is_directory(path))
-        db_dir_remove(path);
-    else
-        (void)unlink(path);
-}
 
 /* Makes `latest` the given snapshot, whatever it was. */
 static bool set_latest(const SnapshotRotation *rotation, const char *snapshot, Error *error) {
@@ -207,7 +212,7 @@ static void remove_oldest(SnapshotRotation *rotation) {
     for (size_t i = rotation->options->snapshot_keep; listed && i < listing.count; i++) {
         Path doomed = path_of(rotation, listing.numbers[i], ".partial");
         if (rename(path_of(rotation, listing.numbers[i], "").text, doomed.text) == 0)
-            db_dir_remove(doomed.text);
+            remove_entry(doomed.text);
     }
     free(listing.numbers);
 }
