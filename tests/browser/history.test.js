@@ -130,5 +130,5 @@ test('when the database fails, the page says so and the computer plays on', asyn
   truncateSync(join(db, 'data.mdb'), 8192);
   await drag(page, [a, b]);
   await atMove(2);
-  await sees(page, 'notice', /^[^;]*; play goes on without the database.$/);
+  await sees(page, 'notice', /damaged.*; play goes on without the database.$/);
 });

@@ -36,12 +36,9 @@ async function touch(...steps) {
 }
 
 test('the first screen has the rules and the winner, and no text runs into another', async () => {
-  await start(5, 'cc', 'black-white-misere');
-  await page.click('#pause');
-  await page.selectOption('#set-players', 'pc');
+  await start(5, 'pc', 'black-white-misere');
   await sees(page, 'goal', 'Black-and-White misère play: whoever makes the last move loses');
   await sees(page, 'how', 'It may cross nothing, and gets a new spot');
-  await page.evaluate(() => scrollTo(0, 0));
   for (const size of [{ width: 320, height: 568 }, PHONE, SIDEWAYS, DESK]) {
     await resize(size);
     await page.$eval('#status', (status) => (status.textContent = 'The computer is thinking…'));
