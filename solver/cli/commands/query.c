@@ -182,7 +182,7 @@ static Status answer_all(Query *query, Targets *targets) {
 
 static bool open_sources(Query *query, const Target *first, Error *error) {
     const Options *options = query->options;
-    query->book = book_open(NULL, options->rules, error);
+    query->book = book_open(NULL, options->rules, options->book ? error : &(Error){0});
     bool exists = store_exists(options->db);
     if (options->book && (!query->book || !exists))
         return query->book;
