@@ -28,8 +28,7 @@ void answerer_destroy(Answerer *answerer) {
     free(answerer);
 }
 
-/* What a fact about a game says of that game plus a heap. */
-static Fact with_heap(Fact fact, unsigned heap) {
+Fact answer_with_heap(Fact fact, unsigned heap) {
     Fact moved = {.exact = fact.exact,
                   .nimber = (uint8_t)(fact.exact ? fact.nimber ^ heap : 0),
                   .cost = fact.cost};
@@ -60,7 +59,7 @@ void answerer_rekey(Answerer *answerer, Key *key, Fact *fact) {
         simplified = simplify_land(answerer->simplifier, *key);
     }
     *key = simplified.key;
-    *fact = with_heap(*fact, simplified.heap);
+    *fact = answer_with_heap(*fact, simplified.heap);
 }
 
 /* Equal lands cancel and known nimbers add up. One land may stay open: the sum is still a win if
@@ -104,7 +103,7 @@ Fact answerer_land_fact(Answerer *answerer, Key land, FactLookup *lookup, void *
         return fact;
     Simplified simplified = simplify_land(answerer->simplifier, land);
     if (!key_equal(simplified.key, land))
-        (void)fact_merge(&fact, with_heap(lookup(context, simplified.key), simplified.heap));
+        (void)fact_merge(&fact, answer_with_heap(lookup(context, simplified.key), simplified.heap));
     return fact;
 }
 

@@ -16,6 +16,9 @@ typedef struct {
 /* Returns what is known of a key, which may be nothing. */
 typedef Fact FactLookup(void *context, Key key);
 
+/* What a fact about a game says of that game plus a heap. */
+Fact answer_with_heap(Fact fact, unsigned heap);
+
 /* Remembers the misere trees that it has worked out. One thread uses it at a time. */
 typedef struct Answerer Answerer;
 

@@ -58,7 +58,8 @@ static Position shadow_of(const Position *target, unsigned periods) {
     for (size_t i = 0; i < target->count; i++) {
         Land land;
         Form form;
-        (void)key_to_land(target->lands[i], &land);
+        if (!key_to_land(target->lands[i], &land))
+            land.regions = 0; /* a tree of misere play */
         bool changed = false; /* the canonical form of a large land is costly */
         for (unsigned r = 0; r < land.regions; r++) {
             unsigned spare = land.untouched[r] ? (land.untouched[r] - 1U) / SHADOW_PERIOD : 0;

@@ -70,11 +70,3 @@ size_t dataset_add(Dataset *dataset, Key land, Fact fact) {
 size_t dataset_find(const Dataset *dataset, Key land) {
     return dataset->index ? (size_t)find(dataset, land, hash_of(land))->example - 1 : DATASET_NONE;
 }
-
-void dataset_visit_moves(const Dataset *dataset, Movegen *movegen, size_t example,
-                         MoveVisitor *visit, void *context) {
-    uint8_t bytes[KEY_SIZE_MAX]; /* adding to the corpus moves its own */
-    Key land = dataset_key(dataset, example);
-    land.bytes = memcpy(bytes, land.bytes, land.size);
-    (void)movegen_visit(movegen, land, visit, context);
-}

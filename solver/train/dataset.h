@@ -32,17 +32,13 @@ typedef struct {
 
 void dataset_free(Dataset *dataset);
 
-/* Adds a fact to what the corpus has on a land, and returns the land's example. Contradictions are
+/* Adds a fact to what the dataset has on a land, and returns the land's example. Contradictions are
  * passed over. */
 size_t dataset_add(Dataset *dataset, Key land, Fact fact);
 
 /* The land's example, or DATASET_NONE. */
 #define DATASET_NONE SIZE_MAX
 size_t dataset_find(const Dataset *dataset, Key land);
-
-/* Visits the moves of an example's land. The visitor may add to the corpus. */
-void dataset_visit_moves(const Dataset *dataset, Movegen *movegen, size_t example,
-                         MoveVisitor *visit, void *context);
 
 static inline Key dataset_key(const Dataset *dataset, size_t example) {
     return (Key){dataset->bytes + dataset->examples[example].place,

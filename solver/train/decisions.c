@@ -21,43 +21,35 @@ void decisions_free(Decisions *decisions) {
 }
 
 /* Adds a child unless it has come before. False once there is no room. */
-static bool add_child(Listing *listing, Candidate offer, unsigned heap) {
+static bool add_child(Listing *listing, Candidate candidate, unsigned heap) {
     Decisions *all = listing->decisions;
-    if (all->item_count + offer.count - listing->first > DECISION_LANDS_MAX)
+    if (all->item_count + candidate.count - listing->first > DECISION_LANDS_MAX)
         return false;
     uint64_t name = heap;
-    for (unsigned i = 0; i < offer.count; i++)
-        name += hash_pair(offer.lands[i], 1);
+    for (unsigned i = 0; i < candidate.count; i++)
+        name += hash_pair(candidate.lands[i], 1);
     for (unsigned i = 0; i < listing->children; i++) {
         if (listing->names[i] == name)
             return true;
     }
     listing->names[listing->children++] = name;
-    all->items =
-        alloc_reserve(all->items, &all->item_capacity, all->item_count + offer.count, sizeof(Item));
-    for (unsigned i = 0; i < offer.count; i++)
-        all->items[all->item_count++] = (Item){offer.lands[i], (uint8_t)offer.count, (uint8_t)heap};
+    all->items = alloc_reserve(all->items, &all->item_capacity, all->item_count + candidate.count,
+                               sizeof(Item));
+    for (unsigned i = 0; i < candidate.count; i++)
+        all->items[all->item_count++] =
+            (Item){candidate.lands[i], (uint8_t)candidate.count, (uint8_t)heap};
     return true;
 }
 
-static bool add_move(void *context, const Move *move, const Key *lands, size_t count) {
-    (void)move;
+static bool add_move(void *context, const Key *keys, size_t count, unsigned heap) {
     Listing *listing = context;
-    Candidate offer = {0};
-    for (size_t i = 0; i < count; i++) {
-        uint32_t example = (uint32_t)dataset_add(listing->dataset, lands[i], (Fact){0});
-        unsigned twin = 0;
-        while (twin < offer.count && offer.lands[twin] != example)
-            twin++;
-        if (twin < offer.count)
-            offer.lands[twin] = offer.lands[--offer.count];
-        else
-            offer.lands[offer.count++] = example;
-    }
-    return !offer.count || add_child(listing, offer, listing->heap);
+    Candidate candidate = {.count = (unsigned)count};
+    for (size_t i = 0; i < count; i++)
+        candidate.lands[i] = (uint32_t)dataset_add(listing->dataset, keys[i], (Fact){0});
+    return !count || add_child(listing, candidate, listing->heap ^ heap);
 }
 
-void decisions_add(Decisions *decisions, Dataset *dataset, Movegen *movegen, const Win *win) {
+void decisions_add(Decisions *decisions, Dataset *dataset, ChildLister *lister, const Win *win) {
     Listing listing = {.decisions = decisions,
                        .dataset = dataset,
                        .heap = win->heap,
@@ -68,7 +60,7 @@ void decisions_add(Decisions *decisions, Dataset *dataset, Movegen *movegen, con
     (void)add_child(&listing, win->chosen, sum);
     for (unsigned lower = 0; lower < win->heap; lower++)
         (void)add_child(&listing, (Candidate){{win->example}, 1}, lower);
-    dataset_visit_moves(dataset, movegen, win->example, add_move, &listing);
+    children_visit(lister, dataset_key(dataset, win->example), add_move, &listing);
     decisions->decisions = alloc_reserve(decisions->decisions, &decisions->capacity,
                                          decisions->count + 1, sizeof(Decision));
     decisions->decisions[decisions->count++] =

@@ -3,6 +3,7 @@
 #ifndef SPROUTS_TRAIN_DECISIONS_H
 #define SPROUTS_TRAIN_DECISIONS_H
 
+#include "train/children.h"
 #include "train/dataset.h"
 
 enum { DECISION_LANDS_MAX = 512 };
@@ -46,7 +47,7 @@ typedef struct {
     uint32_t alike;
 } Win;
 
-/* Adds a win's decision. The lands of its children are added to the corpus. */
-void decisions_add(Decisions *decisions, Dataset *dataset, Movegen *movegen, const Win *win);
+/* Adds a win's decision. The lands of its children are added to the dataset. */
+void decisions_add(Decisions *decisions, Dataset *dataset, ChildLister *lister, const Win *win);
 
 #endif

@@ -6,8 +6,8 @@
 #include "search/eval/pn_init.h"
 #include "train/tuning.h"
 
-/* Most children are out of the question, so only one lesson in a period looks at them again. */
-enum { REVIEW_PERIOD = 5 };
+/* Most children are out of the question, so only one sample in a period looks at them again. */
+enum { FULL_PASS_PERIOD = 5 };
 static const float RIVAL_CHANCE = 0.005F;
 
 /* A fact that only excludes nimbers is best fitted by a nimber so rare that no fact ever excludes
@@ -15,6 +15,14 @@ static const float RIVAL_CHANCE = 0.005F;
  * aimed at how often each output is the right one, roughly. */
 static const float CREDIT[GUESSES / 2] = {1, 0.9F, 0.4F, 0.16F};
 static const float PRIOR[GUESSES] = {0.5F, 0.2F, 0.12F, 0.12F, 0.03F, 0.02F, 0.005F, 0.005F};
+
+/* e^x as (1 + x/256)^256, which the compiler vectorizes. */
+static float exp_below_zero(float x) {
+    float power = 1 + (x < -20 ? -20 : x) / 256;
+    for (unsigned i = 0; i < 8; i++)
+        power *= power;
+    return power;
+}
 
 /* Sets the chance of each output. Without a floor, a fact that is thought impossible would make
  * training diverge. */
@@ -24,20 +32,20 @@ static void soften(const float *outputs, float chances[GUESSES]) {
         most = outputs[k] > most ? outputs[k] : most;
     float total = 0;
     for (unsigned k = 0; k < GUESSES; k++)
-        total += chances[k] = expf(outputs[k] - most < -20 ? -20 : outputs[k] - most);
+        total += chances[k] = exp_below_zero(outputs[k] - most);
     for (unsigned k = 0; k < GUESSES; k++)
         chances[k] /= total;
 }
 
 /* The loss is minus the log of the chance of the nimbers that the fact allows. Sets its gradient.
  */
-static float judge_fact(const Sample *sample, const float *chances, float *gradient) {
+static float fact_loss(const Sample *sample, const float *chances, float *gradient) {
     float allowed[GUESSES];
     float total = 0;
     float prior = 0;
     float chance = 0;
     for (unsigned k = 0; k < GUESSES; k++) {
-        bool open = fact_outcome(sample->fact, k ^ (unsigned)sample->parity) != OUTCOME_WIN;
+        bool open = fact_outcome(sample->fact, k ^ (unsigned)sample->offset) != OUTCOME_WIN;
         total += allowed[k] = open ? chances[k] * CREDIT[k / 2] : 0;
         chance += open ? chances[k] : 0;
         prior += open ? PRIOR[k] : 0;
@@ -69,9 +77,10 @@ float loss_fact(Learner *learner, size_t example) {
     float chances[GUESSES];
     float gradient[NET_OUTPUTS] = {0};
     soften(model_run(learner->model, sample, learner->samples->rows), chances);
-    float cross_entropy = judge_fact(sample, chances, gradient);
+    float cross_entropy = fact_loss(sample, chances, gradient);
     if (worth_a_step(learner, gradient))
-        model_correct(learner->model, sample, learner->samples->rows, gradient, learner->pace);
+        model_correct(learner->model, sample, learner->samples->rows, gradient,
+                      learner->rate_scale);
     return cross_entropy;
 }
 
@@ -81,39 +90,40 @@ typedef struct {
     float chances[GUESSES], logits[GUESSES];
     unsigned output;
     float cost;
-} Bid;
+} Scored;
 
-static unsigned likely_output(const Bid *bid) {
+static unsigned likely_output(const Scored *scored) {
     unsigned best = 0;
     for (unsigned k = 1; k < GUESSES; k++)
-        best = bid->chances[k] > bid->chances[best] ? k : best;
-    return bid->sample->fact.exact ? bid->sample->fact.nimber ^ (unsigned)bid->sample->parity
-                                   : best;
+        best = scored->chances[k] > scored->chances[best] ? k : best;
+    return scored->sample->fact.exact
+               ? scored->sample->fact.nimber ^ (unsigned)scored->sample->offset
+               : best;
 }
 
 /* What proving a child a loss would cost, as the search reckons it: each of the smaller lands at
  * its nimber, and the largest at the heap that is left. */
-static float price_child(Learner *learner, const Item *items, Bid *bids) {
-    Bid *largest = bids;
+static float child_cost(Learner *learner, const Item *items, Scored *scores) {
+    Scored *largest = scores;
     unsigned heap = items->heap;
     for (unsigned i = 0; i < items->lands; i++) {
-        Bid *bid = &bids[i];
-        bid->sample = &learner->samples->samples[items[i].example];
-        const float *outputs = model_run(learner->model, bid->sample, learner->samples->rows);
-        soften(outputs, bid->chances);
-        memcpy(bid->logits, outputs + GUESSES, sizeof bid->logits);
-        bid->output = likely_output(bid);
-        heap ^= bid->output ^ (unsigned)bid->sample->parity;
-        largest = bid->sample->size > largest->sample->size ? bid : largest;
+        Scored *scored = &scores[i];
+        scored->sample = &learner->samples->samples[items[i].example];
+        const float *outputs = model_run(learner->model, scored->sample, learner->samples->rows);
+        soften(outputs, scored->chances);
+        memcpy(scored->logits, outputs + GUESSES, sizeof scored->logits);
+        scored->output = likely_output(scored);
+        heap ^= scored->output ^ (unsigned)scored->sample->offset;
+        largest = scored->sample->size > largest->sample->size ? scored : largest;
     }
     largest->output ^= heap;
     float total = 0;
-    for (Bid *bid = bids; bid < bids + items->lands; bid++) {
-        float chance = bid->output < GUESSES ? bid->chances[bid->output] : 0;
-        bid->output = bid->output < GUESSES ? bid->output : GUESSES - 1;
-        float choice = fminf(fmaxf(bid->logits[bid->output] - POLICY_BASELINE, -20), 20);
-        float size = fminf(bid->sample->size, SIZE_LOG_MAX);
-        total += bid->cost = exp2f(size - choice * (float)M_LOG2E) / (chance + CHANCE_FLOOR);
+    for (Scored *scored = scores; scored < scores + items->lands; scored++) {
+        float chance = scored->output < GUESSES ? scored->chances[scored->output] : 0;
+        scored->output = scored->output < GUESSES ? scored->output : GUESSES - 1;
+        float choice = fminf(fmaxf(scored->logits[scored->output] - POLICY_BASELINE, -20), 20);
+        float size = fminf(scored->sample->size, SIZE_LOG_MAX);
+        total += scored->cost = exp2f(size - choice * (float)M_LOG2E) / (chance + CHANCE_FLOOR);
     }
     return total;
 }
@@ -135,9 +145,9 @@ static uint32_t rivals_first(Item *items, size_t count, const float *costs, floa
 /* Each child is moved to with a chance of one over its cost, and the loss is minus the log of the
  * chosen child's chance. */
 float loss_decision(Learner *learner, Decision *decision, Item *items) {
-    bool all = !decision->rivals || hash_next(&learner->seed) % REVIEW_PERIOD == 0;
+    bool all = !decision->rivals || hash_next(&learner->seed) % FULL_PASS_PERIOD == 0;
     size_t count = all ? decision->count : decision->rivals;
-    Bid bids[DECISION_LANDS_MAX];
+    Scored scores[DECISION_LANDS_MAX];
     float costs[DECISION_LANDS_MAX];
     for (size_t i = 0; i < count; i++) {
         const Sample *sample = &learner->samples->samples[items[i].example];
@@ -148,23 +158,22 @@ float loss_decision(Learner *learner, Decision *decision, Item *items) {
     }
     float total = 0;
     for (size_t i = 0; i < count; i += items[i].lands)
-        total += 1 / (costs[i] = price_child(learner, items + i, bids + i));
+        total += 1 / (costs[i] = child_cost(learner, items + i, scores + i));
     for (size_t i = 0; i < count; i += items[i].lands) {
         float chance = 1 / costs[i] / total;
-        for (const Bid *bid = bids + i; bid < bids + i + items[i].lands; bid++) {
+        for (const Scored *scored = scores + i; scored < scores + i + items[i].lands; scored++) {
             float gradient[NET_OUTPUTS] = {0};
             /* Facts matter most where they make a child look better than it is. */
-            (void)judge_fact(bid->sample, bid->chances, gradient);
+            (void)fact_loss(scored->sample, scored->chances, gradient);
             for (unsigned k = 0; k < GUESSES; k++)
                 gradient[k] *= i ? chance : CHOSEN_FACT;
-            float *choice = &gradient[GUESSES + bid->output];
-            *choice = (chance - (i ? 0.0F : 1.0F)) * bid->cost / costs[i];
-            *choice += i ? 0 : CHOICE_PULL * (bid->logits[bid->output] - POLICY_BASELINE);
+            float *choice = &gradient[GUESSES + scored->output];
+            *choice = (chance - (i ? 0.0F : 1.0F)) * scored->cost / costs[i];
+            *choice += i ? 0 : POLICY_PULL * (scored->logits[scored->output] - POLICY_BASELINE);
             if (!worth_a_step(learner, gradient))
                 continue;
-            (void)model_run(learner->model, bid->sample, learner->samples->rows);
-            model_correct(learner->model, bid->sample, learner->samples->rows, gradient,
-                          learner->pace);
+            model_correct(learner->model, scored->sample, learner->samples->rows, gradient,
+                          learner->rate_scale);
         }
     }
     if (all)

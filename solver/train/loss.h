@@ -1,4 +1,5 @@
-/* What the net is to learn from a fact and from a decision. Both return the surprise, in nats. */
+/* What the net is to learn from a fact and from a decision. Both return the cross-entropy, in nats.
+ */
 #ifndef SPROUTS_TRAIN_LOSS_H
 #define SPROUTS_TRAIN_LOSS_H
 
@@ -8,7 +9,7 @@ typedef struct {
     Model *model;
     const Samples *samples;
     uint64_t seed;
-    float pace;
+    float rate_scale;
 } Learner;
 
 float loss_fact(Learner *learner, size_t example);

@@ -1,5 +1,6 @@
-/* The net of search/eval/net.h in floating point, learning one lesson at a time: its rows by
- * Adagrad, and its dense layers by Adam over batches. */
+/* Trains a net in place, one sample at a time: its rows by Adagrad, and its dense layers by Adam
+ * over batches. The weights are kept in floating point, and rounded into the net as they change, so
+ * that most of the work is done by the search's own integer code. */
 #ifndef SPROUTS_TRAIN_MODEL_H
 #define SPROUTS_TRAIN_MODEL_H
 
@@ -7,18 +8,15 @@
 
 typedef struct Model Model;
 
-/* A model that goes on from `start`, or with NULL starts at random. */
-Model *model_create(const Weights *start, uint64_t seed);
+/* Goes on from the net's weights, or first makes them random. The net must outlive the model. */
+Model *model_create(Net *net, bool random, uint64_t seed);
 void model_destroy(Model *model);
 
-/* The net's outputs for a lesson, valid until the next run. */
+/* The net's outputs for a sample, valid until the next run. */
 const float *model_run(Model *model, const Sample *sample, const uint16_t *rows);
 
-/* Steps against the gradient of the outputs of the lesson just run, at a `pace` from 1 to 0. */
+/* Steps against a gradient of a sample's outputs, at `rate_scale` times the usual rate. */
 void model_correct(Model *model, const Sample *sample, const uint16_t *rows,
-                   const float gradient[NET_OUTPUTS], float pace);
-
-/* Rounds the model into `weights`, whose owners stay. */
-void model_export(const Model *model, Weights *weights);
+                   const float gradient[NET_OUTPUTS], float rate_scale);
 
 #endif

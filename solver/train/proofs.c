@@ -5,11 +5,11 @@
 
 #include "base/alloc.h"
 #include "base/hash.h"
-#include "game/movegen/movegen.h"
-#include "search/search.h"
+#include "game/answer.h"
+#include "search/types.h"
 #include "train/hyperloglog.h"
 
-enum { MOVER_MEMORY = 128 << 20, ROUNDS = 3, OFFERS = 2, SHARE_AN_OFFER = 100, EXACT = 0xFF };
+enum { ROUNDS = 3, DECISIONS_A_LOSS = 2, SHARE_A_DECISION = 100, EXACT = 0xFF };
 
 /* A nimber is costly from 16,384 expansions up. */
 enum { ROOT_COST = 15 };
@@ -32,9 +32,9 @@ typedef struct {
 
 typedef struct {
     Dataset *dataset;
-    Movegen *movegen;
+    ChildLister lister;
     Goal *goals;
-    HyperLogLog *sketches; /* by goal */
+    HyperLogLog *counters; /* by goal */
     size_t count, capacity;
     uint32_t *needs;
     size_t need_count, need_capacity;
@@ -74,16 +74,11 @@ static unsigned lives_of(Key key) {
 }
 
 /* False if more than one nimber is unknown. */
-static bool read_sum(const Graph *graph, const Key *lands, size_t count, Sum *sum) {
-    *sum = (Sum){.heap = graph->heap};
-    unsigned cancelled = 0;
+static bool read_sum(const Graph *graph, const Key *lands, size_t count, unsigned heap, Sum *sum) {
+    *sum = (Sum){.heap = graph->heap ^ heap};
     unsigned most = 0;
     size_t largest = 0;
     for (size_t i = 0; i < count; i++) {
-        for (size_t j = i + 1; j < count && !(cancelled >> i & 1); j++)
-            cancelled |= key_equal(lands[i], lands[j]) ? 1U << i | 1U << j : 0;
-        if (cancelled >> i & 1)
-            continue;
         size_t example = dataset_find(graph->dataset, lands[i]);
         Fact fact = example == DATASET_NONE ? (Fact){0} : graph->dataset->examples[example].fact;
         unsigned size = !fact.exact ? UINT32_MAX : count > 1 ? lives_of(lands[i]) : 1;
@@ -109,11 +104,10 @@ static void need_known(Graph *graph, const Sum *sum) {
         add_need(graph, goal_of(graph, sum->known[i], EXACT));
 }
 
-static bool need_win(void *context, const Move *move, const Key *lands, size_t count) {
-    (void)move;
+static bool need_win(void *context, const Key *lands, size_t count, unsigned heap) {
     Graph *graph = context;
     Sum sum;
-    if (read_sum(graph, lands, count, &sum) && sum.largest) {
+    if (read_sum(graph, lands, count, heap, &sum) && sum.largest) {
         need_known(graph, &sum);
         size_t example =
             dataset_add(graph->dataset, *sum.largest, (Fact){.excluded = 1U << sum.heap});
@@ -122,11 +116,10 @@ static bool need_win(void *context, const Move *move, const Key *lands, size_t c
     return true;
 }
 
-static bool offer_loss(void *context, const Move *move, const Key *lands, size_t count) {
-    (void)move;
+static bool add_option(void *context, const Key *lands, size_t count, unsigned heap) {
     Graph *graph = context;
     Sum sum;
-    if (!read_sum(graph, lands, count, &sum) ||
+    if (!read_sum(graph, lands, count, heap, &sum) ||
         (sum.largest ? fact_outcome(sum.fact, sum.heap) != OUTCOME_LOSS : sum.heap != 0))
         return true;
     if (sum.largest)
@@ -136,9 +129,9 @@ static bool offer_loss(void *context, const Move *move, const Key *lands, size_t
     return true;
 }
 
-static void visit_moves(Graph *graph, size_t example, unsigned heap, MoveVisitor *visit) {
+static void visit_moves(Graph *graph, size_t example, unsigned heap, SumVisitor *visit) {
     graph->heap = heap;
-    dataset_visit_moves(graph->dataset, graph->movegen, example, visit, graph);
+    children_visit(&graph->lister, dataset_key(graph->dataset, example), visit, graph);
 }
 
 static void expand_goal(Graph *graph, size_t index) {
@@ -150,7 +143,7 @@ static void expand_goal(Graph *graph, size_t index) {
         for (unsigned lower = 0; lower < fact.nimber; lower++)
             add_need(graph, goal_of(graph, goal.example, lower));
     } else {
-        visit_moves(graph, goal.example, goal.heap, offer_loss);
+        visit_moves(graph, goal.example, goal.heap, add_option);
         if (fact.exact && fact.nimber < goal.heap) {
             add_need(graph, goal_of(graph, goal.example, EXACT));
             add_need(graph, END);
@@ -160,12 +153,12 @@ static void expand_goal(Graph *graph, size_t index) {
     graph->goals[index].count = (uint32_t)(graph->need_count - first);
 }
 
-/* Sketches the goals of a goal's proof, and picks the option with the fewest. An option that the
+/* Counts the goals of a goal's proof, and picks the option with the fewest. An option that the
  * last round's proof used elsewhere gets a small discount: more would make every proof lean on
  * every other, where a search from nothing has only its own. */
 static const HyperLogLog *measure(Graph *graph, uint32_t index, uint8_t round) {
     Goal *goal = &graph->goals[index];
-    HyperLogLog *best = &graph->sketches[index];
+    HyperLogLog *best = &graph->counters[index];
     if (goal->round == round)
         return best;
     goal->round = round;
@@ -214,34 +207,35 @@ static float share_out(Graph *graph, uint32_t index) {
 }
 
 /* The search finds each loss of a proof once and then only looks it up, so of all the wins that
- * move to one loss, only about OFFERS become decisions, and more if much rests on it. */
+ * move to one loss, only about DECISIONS_A_LOSS become decisions, and more if much rests on it. */
 static void add_decision(Graph *graph, size_t index, Decisions *decisions) {
     const Goal *win = &graph->goals[index];
     const uint32_t *need = graph->needs + win->first + win->best;
     if (!win->count || *need == END)
         return;
     const Goal *loss = &graph->goals[*need];
-    uint32_t offers = OFFERS + (uint32_t)(loss->share / SHARE_AN_OFFER);
-    if (hash_pair(index, 0) % loss->uses >= offers)
+    uint32_t kept = DECISIONS_A_LOSS + (uint32_t)(loss->share / SHARE_A_DECISION);
+    if (hash_pair(index, 0) % loss->uses >= kept)
         return;
-    Win move = {win->example, win->heap, .alike = loss->uses < offers ? loss->uses : offers};
+    Win move = {win->example, win->heap, .alike = loss->uses < kept ? loss->uses : kept};
     for (; *need != END; need++) {
         move.chosen.lands[move.chosen.count++] = graph->goals[*need].example;
         move.stake += graph->goals[*need].share;
     }
-    decisions_add(decisions, graph->dataset, graph->movegen, &move);
+    decisions_add(decisions, graph->dataset, &graph->lister, &move);
 }
 
 static void add_roots(Graph *graph, const Position *target) {
     for (size_t i = 0; i < target->count; i++) {
         size_t example = dataset_find(graph->dataset, target->lands[i]);
         Fact fact = example == DATASET_NONE ? (Fact){0} : graph->dataset->examples[example].fact;
-        if (fact.exact && (target->count > 1 || !fact.nimber))
+        /* One key is only tried against the target's heap. */
+        bool alone = target->count == 1;
+        if (fact.exact && (!alone || fact.nimber == target->heap))
             (void)goal_of(graph, example, EXACT);
-        else if (fact.exact)
-            (void)goal_of(graph, example, 0);
-        for (unsigned heap = 0; heap < (target->count > 1 ? NIMBER_LIMIT : 1); heap++) {
-            if (fact.excluded >> heap & 1)
+        for (unsigned heap = 0; heap < NIMBER_LIMIT; heap++) {
+            if (alone ? heap == target->heap && fact_outcome(fact, heap) == OUTCOME_WIN
+                      : fact.excluded >> heap & 1)
                 (void)goal_of(graph, example, heap);
         }
     }
@@ -249,9 +243,14 @@ static void add_roots(Graph *graph, const Position *target) {
 
 ProofSize proofs_mark(Dataset *dataset, Rules rules, const Position *targets, size_t count,
                       bool costly, Decisions *decisions) {
-    Graph graph = {.dataset = dataset, .movegen = movegen_create(rules, MOVER_MEMORY)};
-    for (size_t i = 0; i < count; i++)
-        add_roots(&graph, &targets[i]);
+    Graph graph = {.dataset = dataset, .lister = children_create(rules)};
+    Answerer *answerer = answerer_create(rules);
+    for (size_t i = 0; i < count; i++) {
+        Position keys = answerer_keys(answerer, &targets[i]);
+        add_roots(&graph, &keys);
+        position_free(&keys);
+    }
+    answerer_destroy(answerer);
     for (size_t i = 0; costly && i < dataset->count; i++) {
         if (dataset->examples[i].fact.exact && dataset->examples[i].fact.cost >= ROOT_COST)
             (void)goal_of(&graph, i, EXACT);
@@ -259,7 +258,7 @@ ProofSize proofs_mark(Dataset *dataset, Rules rules, const Position *targets, si
     size_t roots = graph.count;
     for (size_t i = 0; i < graph.count; i++)
         expand_goal(&graph, i);
-    graph.sketches = alloc_zeroed(graph.count, sizeof(HyperLogLog));
+    graph.counters = alloc_zeroed(graph.count, sizeof(HyperLogLog));
     for (unsigned round = 1; round <= ROUNDS; round++) {
         for (uint32_t root = 0; root < roots; root++)
             (void)measure(&graph, root, (uint8_t)round);
@@ -268,7 +267,7 @@ ProofSize proofs_mark(Dataset *dataset, Rules rules, const Position *targets, si
         for (uint32_t root = 0; root < roots; root++)
             use(&graph, root);
     }
-    free(graph.sketches);
+    free(graph.counters);
     ProofSize size = {0};
     for (size_t i = 0; i < graph.count; i++) {
         if (!graph.goals[i].uses)
@@ -281,7 +280,7 @@ ProofSize proofs_mark(Dataset *dataset, Rules rules, const Position *targets, si
             add_decision(&graph, i, decisions);
         }
     }
-    movegen_destroy(graph.movegen);
+    children_destroy(&graph.lister);
     free(graph.goals);
     free(graph.needs);
     return size;

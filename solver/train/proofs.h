@@ -1,4 +1,4 @@
-/* Finds a small proof of some targets among a corpus's facts, to teach the net which of the losing
+/* Finds a small proof of some targets among a dataset's facts, to teach the net which of the losing
  * children are worth moving to. Most losses are costly or of use to no other position, and a search
  * that keeps to the same few strategies meets its own facts again and again. */
 #ifndef SPROUTS_TRAIN_PROOFS_H
@@ -12,7 +12,7 @@ typedef struct {
     size_t losses, wins; /* couples in the proof */
 } ProofSize;
 
-/* Proves all that the corpus says of the lands of `targets`, and with `costly` every nimber that
+/* Proves all that the dataset says of the lands of `targets`, and with `costly` every nimber that
  * took much work, which is what a solve that is still open leaves. Sets the stakes of the proof's
  * examples, and lists decisions of the winner. On the way it adds the facts that are too cheap for
  * a database to keep. Gaps are left open: this only teaches. */

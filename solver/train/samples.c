@@ -6,44 +6,78 @@
 #include "base/alloc.h"
 #include "base/hash.h"
 #include "search/eval/features.h"
-#include "search/eval/pn_init.h"
+#include "search/eval/rest.h"
 #include "train/tuning.h"
 
 enum {
     RIVALS = 64, /* features counted for each pair of rows */
     SEEN_MIN = 3,
+    READER_MEMORY = 64 << 20,
 };
 
+/* A key as the net sees it, and what it takes to work that out. */
 typedef struct {
-    unsigned regions, parity;
+    SearchParams params;
+    RctCache trees;
+    RestReader *reader; /* NULL but in misere play */
+    unsigned groups, offset;
     float size;
     unsigned ends[SAMPLE_REGIONS_MAX];
-    uint32_t hashes[FEATURES_MAX + SAMPLE_REGIONS_MAX * COUNT_FEATURES];
+    uint32_t hashes[FEATURES_MAX + SAMPLE_REGIONS_MAX * COUNT_FEATURES + REST_FEATURES_MAX +
+                    GUESS_FEATURES];
 } Described;
 
-static bool describe(Key key, Described *described) {
+static unsigned feature_count(const Described *described) {
+    return described->groups ? described->ends[described->groups - 1] : 0;
+}
+
+static bool describe_land(Key key, Described *described, SizeFeatures *size) {
     Land land;
     Features features;
-    if (!key_to_land(key, &land) || land.regions > SAMPLE_REGIONS_MAX)
+    if (!key_to_land(key, &land) || land.regions >= SAMPLE_REGIONS_MAX)
         return false;
     features_of_skeleton(&land, &features);
-    described->regions = land.regions;
-    SizeFeatures bulk = {0};
     for (unsigned r = 0, from = 0, to = 0; r < land.regions; r++) {
         while (from < features.regions[r].end)
             described->hashes[to++] = features.hashes[from++];
-        bulk.moves += features.regions[r].moves;
+        size->moves += features.regions[r].moves;
         if (land.untouched[r]) {
-            size_features_add_spots(&bulk, features.regions[r].moves_per_spot, land.untouched[r]);
+            size_features_add_spots(size, features.regions[r].moves_per_spot, land.untouched[r]);
             features_of_count(&features.regions[r], land.untouched[r], described->hashes + to);
             to += COUNT_FEATURES;
         }
         described->ends[r] = to;
     }
-    bulk.lives = land_lives(&land);
-    described->parity = bulk.lives & 1;
-    SearchParams params = params_default(RULES_NORMAL);
-    described->size = estimate_size(&params, &bulk);
+    described->groups = size->regions = land.regions;
+    size->lives = land_lives(&land);
+    described->offset = size->lives & 1;
+    return true;
+}
+
+static bool describe_sum(Key key, Described *described, SizeFeatures *size) {
+    SplitSum split;
+    RestFeatures rest;
+    rest_split(key, &split);
+    if (split.land.key.size && !describe_land(split.land.key, described, size))
+        return false;
+    rest_features(described->reader, split.rest, &rest);
+    unsigned first = feature_count(described);
+    memcpy(described->hashes + first, rest.hashes, rest.count * sizeof *rest.hashes);
+    NormalGuess guess =
+        split.land.key.size ? rest_guess(described->reader, split.land.key) : (NormalGuess){0};
+    rest_guess_features(guess, split.land.lives, rest.kind, described->hashes + first + rest.count);
+    described->ends[described->groups++] = first + rest.count + GUESS_FEATURES;
+    described->offset = guess.nimber ^ rest.nimber;
+    rest_add_size(&rest.size, size);
+    return true;
+}
+
+static bool describe(Key key, Described *described) {
+    SizeFeatures size = {0};
+    described->groups = described->offset = 0;
+    if (!(described->reader ? describe_sum : describe_land)(key, described, &size))
+        return false;
+    described->size = estimate_size(&described->params, &size);
     return true;
 }
 
@@ -67,13 +101,14 @@ static void count_feature(Rivals *rivals, uint16_t tag, float weight) {
     rivals->counts[rarest] += weight;
 }
 
-static float fact_repeats(const Example *example) {
+static float fact_repeats(const Example *example, Rules rules) {
     Fact fact = example->fact;
     if (fact_is_empty(fact))
         return 0;
     if (example->stake > 0)
         return fact.exact ? powf(example->stake, FACT_STAKE) * LOSS_REPEATS : WIN_REPEATS;
-    return SIDE_REPEATS * exp2f(FACT_STAKE * (float)fact.cost + (fact.exact ? 1.0F : 0.0F));
+    return (rules_misere(rules) ? MISERE_SIDE_REPEATS : SIDE_REPEATS) *
+           exp2f(FACT_STAKE * (float)fact.cost + (fact.exact ? 1.0F : 0.0F));
 }
 
 float decision_repeats(const Decision *decision) {
@@ -102,55 +137,62 @@ static float sampled(size_t example, float weight, float least) {
     return weight * 1024 > least * (float)(hash_pair(example, 0) % 1024) ? least : 0;
 }
 
-static void assign_rows(const Dataset *dataset, const float *shown, Weights *weights) {
-    Rivals *pairs = alloc_zeroed(NET_ROWS / 2, sizeof *pairs);
-    Described described;
+static void assign_rows(const Dataset *dataset, const float *shown, Described *described,
+                        Net *net) {
+    Rivals *pairs = alloc_zeroed(net->row_count / 2, sizeof *pairs);
     for (size_t i = 0; i < dataset->count; i++) {
-        float weight = sampled(i, shown[i] + fact_repeats(&dataset->examples[i]), 1);
-        if (weight <= 0 || !describe(dataset_key(dataset, i), &described))
+        float weight = sampled(i, shown[i] + fact_repeats(&dataset->examples[i], net->rules), 1);
+        if (weight <= 0 || !describe(dataset_key(dataset, i), described))
             continue;
-        for (unsigned f = 0; f < described.ends[described.regions - 1]; f++) {
-            uint32_t feature = described.hashes[f];
-            count_feature(&pairs[net_first_row(feature) / 2], net_tag(feature), weight);
+        for (unsigned f = 0; f < feature_count(described); f++) {
+            uint32_t feature = described->hashes[f];
+            count_feature(&pairs[net_first_row(net, feature) / 2], net_tag(feature), weight);
         }
     }
-    for (unsigned row = 0; row < NET_ROWS; row++) {
+    uint16_t *owners = net_owners(net);
+    for (unsigned row = 0; row < net->row_count; row++) {
         const Rivals *rivals = &pairs[row / 2];
-        float most = weights->owners[row] ? INFINITY : SEEN_MIN - 1;
+        float most = owners[row] ? INFINITY : SEEN_MIN - 1;
         for (unsigned i = 0; i < RIVALS; i++) {
-            if (rivals->counts[i] > most && rivals->tags[i] != weights->owners[row ^ 1]) {
+            if (rivals->counts[i] > most && rivals->tags[i] != owners[row ^ 1]) {
                 most = rivals->counts[i];
-                weights->owners[row] = rivals->tags[i];
+                owners[row] = rivals->tags[i];
             }
         }
     }
     free(pairs);
 }
 
-Samples samples_create(const Dataset *dataset, const Decisions *decisions, Weights *weights) {
+Samples samples_create(const Dataset *dataset, const Decisions *decisions, const Weights *weights,
+                       Net *net) {
+    Described described = {.params = params_default(net->rules),
+                           .trees = rct_cache_create(net->rules)};
+    if (rules_misere(net->rules))
+        described.reader = rest_reader_create(net->rules, weights, &described.trees, READER_MEMORY);
     float *shown = count_shown(dataset, decisions);
-    assign_rows(dataset, shown, weights);
+    assign_rows(dataset, shown, &described, net);
     Samples samples = {alloc_zeroed(dataset->count, sizeof(Sample)), dataset->count, NULL};
     size_t used = 0;
     size_t capacity = 0;
-    Described described;
     for (size_t i = 0; i < dataset->count; i++) {
-        float repeats = sampled(i, fact_repeats(&dataset->examples[i]), REPEATS_LEAST);
+        float repeats = sampled(i, fact_repeats(&dataset->examples[i], net->rules), REPEATS_LEAST);
         if (repeats + shown[i] <= 0 || !describe(dataset_key(dataset, i), &described))
             continue;
         samples.samples[i] =
-            (Sample){used & 0xFFFFFFFFFFFFFF,   described.regions & 0x7F, described.parity & 1,
-                     dataset->examples[i].fact, described.size,           repeats};
-        samples.rows = alloc_reserve(
-            samples.rows, &capacity,
-            used + described.ends[described.regions - 1] + described.regions, sizeof(uint16_t));
-        for (unsigned r = 0, first = 0; r < described.regions; first = described.ends[r++]) {
-            used += net_rows(weights, described.hashes + first, described.ends[r] - first,
+            (Sample){used & 0x3FFFFFFFFFFFFF,   described.groups & 0x7F, described.offset & 7,
+                     dataset->examples[i].fact, described.size,          repeats};
+        samples.rows =
+            alloc_reserve(samples.rows, &capacity,
+                          used + feature_count(&described) + described.groups, sizeof(uint16_t));
+        for (unsigned r = 0, first = 0; r < described.groups; first = described.ends[r++]) {
+            used += net_rows(net, described.hashes + first, described.ends[r] - first,
                              samples.rows + used);
             samples.rows[used++] = SAMPLE_REGION_END;
         }
     }
     free(shown);
+    rest_reader_destroy(described.reader);
+    rct_cache_destroy(&described.trees);
     return samples;
 }
 

@@ -10,31 +10,38 @@
 
 enum { LOOK_AHEAD = 4 };
 
-/* An epoch's tasks in random order: the number of a lesson, or past those, of a decision. */
+/* The rows of a new net. */
+static const unsigned NEW_ROWS[RULES_COUNT] = {[RULES_NORMAL] = 40960,
+                                               [RULES_MISERE] = 24576,
+                                               [RULES_BLACK_WHITE] = 4096,
+                                               [RULES_BLACK_WHITE_MISERE] = 4096};
+
+/* An epoch's tasks in random order: the number of a sample, or past those, of a decision. */
 typedef struct {
     size_t *tasks;
     size_t count, capacity;
-} Hand;
+} Schedule;
 
-static void deal_task(Hand *hand, size_t task, float repeats, uint64_t *seed) {
+static void add_task(Schedule *schedule, size_t task, float repeats, uint64_t *seed) {
     size_t copies = (size_t)(repeats + (float)(hash_next(seed) >> 40) / (1 << 24));
-    hand->tasks = alloc_reserve(hand->tasks, &hand->capacity, hand->count + copies, sizeof task);
+    schedule->tasks =
+        alloc_reserve(schedule->tasks, &schedule->capacity, schedule->count + copies, sizeof task);
     for (; copies; copies--) {
-        size_t other = hash_next(seed) % (hand->count + 1);
-        hand->tasks[hand->count] = task;
-        hand->tasks[hand->count++] = hand->tasks[other];
-        hand->tasks[other] = task;
+        size_t other = hash_next(seed) % (schedule->count + 1);
+        schedule->tasks[schedule->count] = task;
+        schedule->tasks[schedule->count++] = schedule->tasks[other];
+        schedule->tasks[other] = task;
     }
 }
 
-static void deal(Learner *learner, const Decisions *decisions, Hand *hand) {
+static void shuffle_epoch(Learner *learner, const Decisions *decisions, Schedule *schedule) {
     const Samples *samples = learner->samples;
-    hand->count = 0;
+    schedule->count = 0;
     for (size_t i = 0; i < samples->count; i++)
-        deal_task(hand, i, samples->samples[i].repeats, &learner->seed);
+        add_task(schedule, i, samples->samples[i].repeats, &learner->seed);
     for (size_t i = 0; i < decisions->count; i++)
-        deal_task(hand, samples->count + i, decision_repeats(&decisions->decisions[i]),
-                  &learner->seed);
+        add_task(schedule, samples->count + i, decision_repeats(&decisions->decisions[i]),
+                 &learner->seed);
 }
 
 static void prefetch_tasks(const Samples *samples, const size_t *tasks) {
@@ -47,17 +54,16 @@ static void prefetch_tasks(const Samples *samples, const size_t *tasks) {
     }
 }
 
-static double run_epoch(Learner *learner, const Decisions *decisions, const Hand *hand,
-                        unsigned epoch, const Training *training) {
-    float pace =
-        training->start ? REFINE_PACE * sqrtf(fminf((float)hand->count / REFINE_TASKS, 1)) : 1;
+static double run_epoch(Learner *learner, const Decisions *decisions, const Schedule *schedule,
+                        unsigned epoch, unsigned epochs, bool refine) {
+    float rate = refine ? REFINE_RATE * sqrtf(fminf((float)schedule->count / REFINE_TASKS, 1)) : 1;
     double cross_entropy = 0;
-    for (size_t i = 0; i < hand->count; i++) {
-        if (i + 2 * LOOK_AHEAD < hand->count)
-            prefetch_tasks(learner->samples, hand->tasks + i);
-        double done = (epoch + (double)i / (double)hand->count) / training->epochs;
-        learner->pace = pace * (float)(1 - done);
-        size_t task = hand->tasks[i];
+    for (size_t i = 0; i < schedule->count; i++) {
+        if (i + 2 * LOOK_AHEAD < schedule->count)
+            prefetch_tasks(learner->samples, schedule->tasks + i);
+        double done = (epoch + (double)i / (double)schedule->count) / epochs;
+        learner->rate_scale = rate * (float)(1 - done);
+        size_t task = schedule->tasks[i];
         if (task < learner->samples->count) {
             cross_entropy += loss_fact(learner, task);
         } else {
@@ -65,28 +71,30 @@ static double run_epoch(Learner *learner, const Decisions *decisions, const Hand
             cross_entropy += loss_decision(learner, decision, decisions->items + decision->first);
         }
     }
-    return hand->count ? cross_entropy / (double)hand->count : 0;
+    return schedule->count ? cross_entropy / (double)schedule->count : 0;
 }
 
 Weights *train_weights(const Dataset *dataset, const Decisions *decisions,
                        const Training *training) {
-    Weights *weights = alloc_zeroed(1, sizeof *weights);
-    if (training->start)
-        memcpy(weights->owners, training->start->owners, sizeof weights->owners);
-    Samples samples = samples_create(dataset, decisions, weights);
+    const Net *start = training->fresh ? NULL : weights_net(training->start, training->rules);
+    Net *net = net_create(training->rules, start ? start->row_count : NEW_ROWS[training->rules]);
+    if (start)
+        memcpy(&net->layers, &start->layers, net_size(start->row_count) - offsetof(Net, layers));
+    Samples samples = samples_create(dataset, decisions, training->start, net);
     Learner learner = {.samples = &samples, .seed = training->seed};
-    learner.model = model_create(training->start, hash_next(&learner.seed));
-    Hand hand = {0};
+    learner.model = model_create(net, !start, hash_next(&learner.seed));
+    Schedule schedule = {0};
     for (unsigned epoch = 0; epoch < training->epochs; epoch++) {
-        deal(&learner, decisions, &hand);
-        double cross_entropy = run_epoch(&learner, decisions, &hand, epoch, training);
+        shuffle_epoch(&learner, decisions, &schedule);
+        double cross_entropy =
+            run_epoch(&learner, decisions, &schedule, epoch, training->epochs, start);
         if (training->progress)
             training->progress(training->context, epoch + 1, cross_entropy);
     }
-    model_export(learner.model, weights);
-    weights_seal(weights);
+    Weights *weights = weights_with_net(training->start, net);
+    free(net);
     model_destroy(learner.model);
-    free(hand.tasks);
+    free(schedule.tasks);
     samples_free(&samples);
     return weights;
 }

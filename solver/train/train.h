@@ -1,4 +1,4 @@
-/* Learns the weights that order the search from a corpus of facts. */
+/* Learns the weights that order the search from a dataset of facts. */
 #ifndef SPROUTS_TRAIN_TRAIN_H
 #define SPROUTS_TRAIN_TRAIN_H
 
@@ -6,15 +6,19 @@
 #include "train/decisions.h"
 
 typedef struct {
-    const Weights *start; /* weights to go on from; NULL starts at random */
+    Rules rules;
+    /* Training goes on from their net of the rule set, and keeps their other nets. If they have
+     * none, or with `fresh`, it starts at random. */
+    const Weights *start;
+    bool fresh;
     unsigned epochs;
     uint64_t seed;
-    /* Called, if set, after each epoch with the mean surprise of its lessons, in nats. */
+    /* Called, if set, after each epoch with the mean cross-entropy of its samples, in nats. */
     void (*progress)(void *context, unsigned epoch, double cross_entropy);
     void *context;
 } Training;
 
-/* Returns sealed weights, which the caller frees. */
+/* Returns weights that the caller frees. */
 Weights *train_weights(const Dataset *dataset, const Decisions *decisions,
                        const Training *training);
 

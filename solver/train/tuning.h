@@ -9,6 +9,7 @@
 static const float LOSS_REPEATS = 1.0F;
 static const float WIN_REPEATS = 0.5F;
 static const float SIDE_REPEATS = 0.04F;
+static const float MISERE_SIDE_REPEATS = 0.15F; /* its values are less regular */
 static const float FACT_STAKE = 0.3F;
 
 /* Of the facts that would come less often, a sample comes this often, which saves memory. */
@@ -25,15 +26,15 @@ static const float SMOOTH = 0.05F;
 /* A child's cost is its size over e^logit, and over its chance of being a loss plus CHANCE_FLOOR.
  * Decisions only compare logits, so a weak pull keeps the chosen ones near the usual. */
 static const float CHANCE_FLOOR = 0.02F;
-static const float CHOICE_PULL = 0.02F;
+static const float POLICY_PULL = 0.02F;
 
-/* Most lessons are soon known. A smaller error than this is corrected only now and then, in a step
+/* Most samples are soon known. A smaller error than this is corrected only now and then, in a step
  * that is so much longer. */
 static const float ERROR_LEAST = 0.15F;
 
 /* Trained weights are adjusted gently, so that they keep what the new facts do not show, and more
  * gently still by an epoch of fewer tasks than this. */
-static const float REFINE_PACE = 0.3F;
+static const float REFINE_RATE = 0.3F;
 static const float REFINE_TASKS = 200000;
 
 static const float ROW_RATE = 0.1F;

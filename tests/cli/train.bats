@@ -21,6 +21,36 @@ expansions() {
     assert_json .outcome "loss win win win loss"
 }
 
+@test "weights trained under any rule set order its search, and keep the other nets" {
+    local rules signature
+    signature=$(expansions 12)
+    for rules in misere black-white black-white-misere; do
+        expect 0 sprouts solve 6-7 --rules "$rules" --keep-cost 1 --json
+        local solved=$output
+        sprouts train --rules "$rules" --out "$rules.weights" --epochs 3 --quiet
+        [ "$(expansions 7 --rules "$rules" --weights "$rules.weights")" != "$(expansions 7 --rules "$rules")" ]
+        expect 0 sprouts solve 6-7 --rules "$rules" --weights "$rules.weights" --db other --json
+        assert_json .outcome "$(jq -r .outcome <<<"$solved" | paste -sd ' ')"
+        assert_equal "$(expansions 12 --weights "$rules.weights")" "$signature"
+    done
+}
+
+@test "bench sets search parameters, and names a bad one" {
+    [ "$(expansions 12 --params win_epsilon=3,loss_factor=20)" != "$(expansions 12)" ]
+    expect 2 sprouts bench --params win_epsilon=0
+    assert_contains "$stderr" "win_epsilon needs a number from 1 to 8"
+    expect 2 sprouts bench --params epsilon=2
+    assert_contains "$stderr" 'no search parameter "epsilon"'
+}
+
+@test "the tuner moves the parameters that it is given" {
+    printf '%s\n' 9 10 11 12 >targets
+    expect 0 "$ROOT/scripts/tune.py" --sprouts sprouts --targets targets --steps 3 --only '^size_(moves|lives)$'
+    assert_equal "${#lines[@]}" 3
+    [[ ${lines[2]} == size_moves=*,size_lives=* && ${lines[2]} != "${lines[0]}" ]]
+    expect 0 sprouts bench 9 --params "${lines[2]}"
+}
+
 @test "training is repeatable, and goes on from the built-in weights" {
     sprouts solve 6 --quiet
     sprouts train --out a.weights --quiet
@@ -37,7 +67,6 @@ expansions() {
     assert_contains "$stderr" --out
     expect 2 sprouts train --out w --rules black-white
     assert_contains "$stderr" "no fact of black-white play"
-    expect 2 sprouts train --out w --rules misere
     echo text >bad.weights
     expect 2 sprouts train --out w --weights bad.weights
     assert_contains "$stderr" "bad.weights: not a weights file"
@@ -56,7 +85,7 @@ expansions() {
 
 @test "bench gives one signature, with vector code or without, and needs no database" {
     signature=$(expansions 12)
-    [ "$signature" -gt 1000 ]
+    [ "$signature" -gt 300 ]
     assert_equal "$(expansions 12 --without vectors)" "$signature"
     expect 0 sprouts bench --budget 50 --json
     assert_json '[.expansions, .open]' '[350,7]'

@@ -52,46 +52,46 @@ typedef struct {
     Key keys[MOVE_LANDS_MAX];
     size_t count;
     unsigned odd;
-} Arrivals;
+} NewSummands;
 
-static void add_key(Arrivals *arrivals, Key key) {
-    size_t at = arrivals->count++;
-    for (; at && key_compare(arrivals->keys[at - 1], key) < 0; at--)
-        arrivals->keys[at] = arrivals->keys[at - 1];
-    arrivals->keys[at] = key;
+static void add_key(NewSummands *added, Key key) {
+    size_t at = added->count++;
+    for (; at && key_compare(added->keys[at - 1], key) < 0; at--)
+        added->keys[at] = added->keys[at - 1];
+    added->keys[at] = key;
 }
 
 /* False if the tree has no code. Its options have one if it has. */
-static bool add_tree(Misere *misere, Arrivals *arrivals, RctId tree) {
+static bool add_tree(Misere *misere, NewSummands *added, RctId tree) {
     if (tree > 1) {
         Key code = rct_cache_code(&misere->rct_cache, tree);
         if (!code.size)
             return false;
-        code.bytes = memcpy(misere->codes[arrivals->count], code.bytes, code.size);
-        add_key(arrivals, code);
+        code.bytes = memcpy(misere->codes[added->count], code.bytes, code.size);
+        add_key(added, code);
     }
-    arrivals->odd ^= tree & 1;
+    added->odd ^= tree & 1;
     return true;
 }
 
-static void add_land(Misere *misere, Arrivals *arrivals, Key land) {
+static void add_land(Misere *misere, NewSummands *added, Key land) {
     if (!rct_cache_is_small(&misere->rct_cache, land) ||
-        !add_tree(misere, arrivals, rct_cache_tree(&misere->rct_cache, land)))
-        add_key(arrivals, land);
+        !add_tree(misere, added, rct_cache_tree(&misere->rct_cache, land)))
+        add_key(added, land);
 }
 
-/* The key of the present summands, less the one at `without`, and the arrivals. */
-static Key join(Misere *misere, size_t without, const Arrivals *arrivals) {
+/* The key of the present summands, less the one at `without`, and the added. */
+static Key join(Misere *misere, size_t without, const NewSummands *added) {
     memset(misere->bytes, 0, SKELETON_PADDED);
     size_t size = 0;
-    for (size_t old = 0, arrived = 0;;) {
+    for (size_t old = 0, next_added = 0;;) {
         old += old == without;
         bool stays = old < misere->count;
-        if (arrived < arrivals->count)
-            stays = stays && key_compare(misere->summands[old], arrivals->keys[arrived]) >= 0;
+        if (next_added < added->count)
+            stays = stays && key_compare(misere->summands[old], added->keys[next_added]) >= 0;
         else if (!stays)
             return (Key){misere->bytes, size ? size : 1};
-        Key next = stays ? misere->summands[old++] : arrivals->keys[arrived++];
+        Key next = stays ? misere->summands[old++] : added->keys[next_added++];
         if (size + next.size > KEY_SIZE_MAX) {
             memset(misere->bytes, 0, SKELETON_PADDED);
             misere->bytes[0] = SUMMANDS_TOO_LONG;
@@ -111,16 +111,16 @@ static void split(Misere *misere, Key key) {
 static MisereSum sum_of(Misere *misere, const Position *position, bool simplify) {
     uint8_t so_far[KEY_SIZE_MAX];
     misere->count = 0;
-    MisereSum sum = {join(misere, SIZE_MAX, &(Arrivals){.count = 0}), 0};
+    MisereSum sum = {join(misere, SIZE_MAX, &(NewSummands){.count = 0}), 0};
     for (size_t i = 0; i < position->count && !misere_is(sum.key, SUMMANDS_TOO_LONG); i++) {
         Simplified land = {position->lands[i], 0};
         if (simplify)
             land = simplify_land(misere->simplifier, land.key);
-        Arrivals arrivals = {.odd = land.heap};
+        NewSummands added = {.odd = land.heap};
         rct_cache_trim(&misere->rct_cache, misere->rct_cache_memory);
-        add_land(misere, &arrivals, land.key);
+        add_land(misere, &added, land.key);
         split(misere, (Key){memcpy(so_far, sum.key.bytes, sum.key.size), sum.key.size});
-        sum = (MisereSum){join(misere, SIZE_MAX, &arrivals), sum.odd ^ arrivals.odd};
+        sum = (MisereSum){join(misere, SIZE_MAX, &added), sum.odd ^ added.odd};
     }
     misere->count = 0;
     return sum;
@@ -144,27 +144,27 @@ MisereSum misere_simplify(Misere *misere, Key key) {
     return sum;
 }
 
-static bool visit_child(Misere *misere, const Arrivals *arrivals) {
-    misere->move.child = (MisereSum){join(misere, misere->move.summand, arrivals), arrivals->odd};
+static bool visit_child(Misere *misere, const NewSummands *added) {
+    misere->move.child = (MisereSum){join(misere, misere->move.summand, added), added->odd};
     return misere->visit(misere->context, &misere->move);
 }
 
 static bool visit_result(void *context, const MoveResult *result, unsigned odd) {
     Misere *misere = context;
-    Arrivals arrivals = {.odd = odd};
+    NewSummands added = {.odd = odd};
     for (size_t i = 0; i < result->count; i++)
-        add_land(misere, &arrivals, result->lands[i]);
+        add_land(misere, &added, result->lands[i]);
     misere->move.result = result;
-    return visit_child(misere, &arrivals);
+    return visit_child(misere, &added);
 }
 
 static bool visit_tree(Misere *misere, RctId tree) {
     misere->move.result = NULL;
     for (size_t i = 0; i < rct_options(&misere->rct_cache.pool, tree).count; i++) {
-        Arrivals arrivals = {0};
+        NewSummands added = {0};
         misere->move.option = rct_options(&misere->rct_cache.pool, tree).trees[i];
-        (void)add_tree(misere, &arrivals, misere->move.option);
-        if (!visit_child(misere, &arrivals))
+        (void)add_tree(misere, &added, misere->move.option);
+        if (!visit_child(misere, &added))
             return false;
     }
     return true;

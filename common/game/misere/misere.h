@@ -44,8 +44,8 @@ typedef struct {
     RctId option;             /* which becomes this */
 } MisereMove;
 
-/* Gets a move that is valid during the call, which may use the grove but not the Misere. Returns
- * false to stop. */
+/* Gets a move that is valid during the call, which may use the cache of trees but not the Misere.
+ * Returns false to stop. */
 typedef bool MisereVisitor(void *context, const MisereMove *move);
 
 /* Visits moves that reach every child of a key, as movegen_results() does; the trees' come first.

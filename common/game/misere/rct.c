@@ -39,34 +39,34 @@ static bool has_loss(const RctPool *pool, RctOptions options) {
     return false;
 }
 
-static void add_trunk(RctPool *pool, RctOptions options) {
-    RctNode trunk = {0};
+static void add_node(RctPool *pool, RctOptions options) {
+    RctNode node = {0};
     uint64_t values = !options.count;
     uint64_t nimbers = 0;
     for (size_t i = 0; i < options.count; i++) {
         const RctNode *option = &pool->nodes[options.trees[i]];
-        trunk.shape += option->shape;
-        trunk.height = option->height < trunk.height ? trunk.height : (uint8_t)(option->height + 1);
+        node.shape += option->shape;
+        node.height = option->height < node.height ? node.height : (uint8_t)(option->height + 1);
         nimbers |= 1ULL << option->nimber % 63;
         values |= 1ULL << option->value % 63;
     }
-    trunk.shape = hash_mix(hash_pair(options.count, trunk.shape));
-    trunk.nimber = (uint8_t)__builtin_ctzll(~nimbers);
-    trunk.value = (uint8_t)__builtin_ctzll(~values);
-    trunk.options = dictionary_add(&pool->by_options, options.trees, options.count * sizeof(RctId),
-                                   (RctId)pool->count);
-    pool->nodes = alloc_reserve(pool->nodes, &pool->capacity, pool->count + 1, sizeof trunk);
-    pool->nodes[pool->count++] = trunk;
+    node.shape = hash_mix(hash_pair(options.count, node.shape));
+    node.nimber = (uint8_t)__builtin_ctzll(~nimbers);
+    node.value = (uint8_t)__builtin_ctzll(~values);
+    node.options = dictionary_add(&pool->by_options, options.trees, options.count * sizeof(RctId),
+                                  (RctId)pool->count);
+    pool->nodes = alloc_reserve(pool->nodes, &pool->capacity, pool->count + 1, sizeof node);
+    pool->nodes[pool->count++] = node;
 }
 
 /* Adds the tree whose distinct options are on the stack, and its sum with a heap of one. */
 static RctId add_pair(RctPool *pool, size_t depth) {
     RctId even = (RctId)pool->count;
-    add_trunk(pool, distinct(pool, depth));
+    add_node(pool, distinct(pool, depth));
     for (size_t i = depth; i < pool->depth; i++)
         pool->stack[i] ^= 1;
     rct_push(pool, even);
-    add_trunk(pool, distinct(pool, depth));
+    add_node(pool, distinct(pool, depth));
     return even;
 }
 
@@ -113,6 +113,13 @@ RctId rct_reduce(RctPool *pool, size_t depth) {
     RctId tree = simplest(pool, depth);
     pool->depth = depth;
     return tree;
+}
+
+RctId rct_heap(RctPool *pool, unsigned heap) {
+    size_t depth = pool->depth;
+    for (unsigned lower = 0; lower < heap; lower++)
+        rct_push(pool, rct_heap(pool, lower));
+    return rct_reduce(pool, depth);
 }
 
 RctId rct_sum(RctPool *pool, RctId a, RctId b) {

@@ -14,7 +14,7 @@
 typedef uint32_t RctId;
 
 typedef struct {
-    uint64_t shape;   /* a hash that is the same in every forest */
+    uint64_t shape;   /* a hash that is the same in every pool */
     uint32_t options; /* a place in `by_options` */
     uint8_t height;
     uint8_t nimber; /* in normal play */
@@ -34,7 +34,7 @@ void rct_pool_destroy(RctPool *pool);
 size_t rct_pool_bytes(const RctPool *pool);
 
 typedef struct {
-    const RctId *trees; /* in rising order; valid until the forest grows */
+    const RctId *trees; /* in rising order; valid until the pool grows */
     size_t count;
 } RctOptions;
 
@@ -43,11 +43,12 @@ static inline RctOptions rct_options(const RctPool *pool, RctId tree) {
     return (RctOptions){entry->string, entry->size / sizeof(RctId)};
 }
 
-/* To get the tree of a game, note the forest's `depth`, push the trees of the game's options, in
+/* To get the tree of a game, note the pool's `depth`, push the trees of the game's options, in
  * any order and repeats included, and reduce from that depth. Such calls may nest. */
 void rct_push(RctPool *pool, RctId option);
 RctId rct_reduce(RctPool *pool, size_t depth);
 
+RctId rct_heap(RctPool *pool, unsigned heap);
 RctId rct_sum(RctPool *pool, RctId a, RctId b);
 
 #endif

@@ -31,7 +31,7 @@ bool rct_cache_is_small(const RctCache *rct_cache, Key land);
 /* The tree of a small land, simplified or not, or of a code. */
 RctId rct_cache_tree(RctCache *rct_cache, Key summand);
 
-/* The code of a tree less its heap of one, valid until the grove's next call; empty if the tree is
+/* The code of a tree less its heap of one, valid until the cache's next call; empty if the tree is
  * too large to have one. */
 Key rct_cache_code(RctCache *rct_cache, RctId tree);
 

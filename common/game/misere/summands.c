@@ -61,7 +61,7 @@ static unsigned node_of(const Listing *listing, RctId tree) {
     return node;
 }
 
-/* Lists a tree after its options, in an order that does not depend on the forest. */
+/* Lists a tree after its options, in an order that does not depend on the pool. */
 static bool list_nodes(Listing *listing, RctId tree) {
     const RctNode *nodes = listing->pool->nodes;
     RctOptions options = rct_options(listing->pool, tree);

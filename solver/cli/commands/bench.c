@@ -1,5 +1,6 @@
 /* sprouts bench: times the search alone, with no database and no workers. */
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -22,8 +23,9 @@ static const unsigned TECHNIQUES[] = {
 };
 
 typedef struct {
-    uint64_t expansions, open;
+    uint64_t targets, expansions, open;
     double seconds;
+    double log_expansions, log_seconds; /* summed over the targets */
 } Tally;
 
 static bool time_target(const Options *options, const Weights *weights, const Target *target,
@@ -51,6 +53,9 @@ static bool time_target(const Options *options, const Weights *weights, const Ta
                       outcome_name(answer.outcome), expansions, seconds);
     tally->expansions += expansions;
     tally->seconds += seconds;
+    tally->targets++;
+    tally->log_expansions += log(fmax((double)expansions, 1));
+    tally->log_seconds += log(fmax(seconds, 1e-6));
     tally->open += options->nimber ? answer.nimber < 0 : answer.outcome == OUTCOME_UNKNOWN;
     return ok;
 }
@@ -69,6 +74,8 @@ static void print_tally(const Options *options, Tally tally) {
     jsonl_count(&json, "expansions", tally.expansions);
     jsonl_real(&json, "seconds", tally.seconds);
     jsonl_real(&json, "rate", rate);
+    jsonl_real(&json, "mean_expansions", exp(tally.log_expansions / (double)tally.targets));
+    jsonl_real(&json, "mean_seconds", exp(tally.log_seconds / (double)tally.targets));
     jsonl_count(&json, "open", tally.open);
     jsonl_end(&json);
 }

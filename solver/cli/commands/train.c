@@ -20,7 +20,7 @@ static bool take_fact(void *dataset, Key land, Fact fact, Error *error) {
     return true;
 }
 
-static bool read_corpus(const Options *options, Dataset *dataset, Error *error) {
+static bool read_dataset(const Options *options, Dataset *dataset, Error *error) {
     uint64_t limit = options->memory ? options->memory / BYTES_PER_FACT : FACTS_DEFAULT;
     Store *store = store_open(options->db, STORE_READ, error);
     bool ok = store && store_preload(store, options->rules, limit, take_fact, dataset, error);
@@ -54,7 +54,7 @@ static void show_epoch(void *context, unsigned epoch, double cross_entropy) {
     Watch *watch = context;
     watch->cross_entropy = cross_entropy;
     if (!watch->options->quiet)
-        (void)fprintf(stderr, "epoch %u of %u: surprise %.4f\n", epoch,
+        (void)fprintf(stderr, "epoch %u of %u: cross-entropy %.4f\n", epoch,
                       (unsigned)watch->options->epochs, cross_entropy);
 }
 
@@ -81,19 +81,20 @@ static void print_summary(const Watch *watch, size_t facts, size_t lands, ProofS
 static void train(const Options *options, const Targets *targets, const Weights *start,
                   Error *error) {
     Dataset dataset = {0};
-    if (read_corpus(options, &dataset, error)) {
+    if (read_dataset(options, &dataset, error)) {
         size_t facts = dataset.count;
         if (!options->quiet)
             (void)fprintf(stderr, "tracing the proofs among %zu facts\n", facts);
         Decisions decisions = {0};
         ProofSize proof = mark_proofs(&dataset, options->rules, targets, &decisions);
         Watch watch = {options, 0};
-        Weights *weights = train_weights(
-            &dataset, &decisions,
-            &(Training){start, (unsigned)options->epochs, options->seed, show_epoch, &watch});
+        Weights *weights = train_weights(&dataset, &decisions,
+                                         &(Training){options->rules, start, options->fresh,
+                                                     (unsigned)options->epochs, options->seed,
+                                                     show_epoch, &watch});
         Outfile file;
         if (outfile_open(&file, options->out, error)) {
-            (void)fwrite(weights, sizeof *weights, 1, file.stream);
+            (void)fwrite(weights, weights->size, 1, file.stream);
             if (outfile_commit(&file, error))
                 print_summary(&watch, facts, dataset.count, proof);
         }
@@ -106,11 +107,6 @@ static void train(const Options *options, const Targets *targets, const Weights 
 static bool check_usage(const Options *options, Error *error) {
     if (!options->out)
         return error_set(error, STATUS_USAGE, "train needs --out FILE");
-    if (options->fresh && options->weights)
-        return error_set(error, STATUS_USAGE, "--fresh starts from no weights; drop --weights");
-    if (rules_misere(options->rules))
-        return error_set(error, STATUS_USAGE,
-                         "train learns the nimbers of lands, which misere play does not have");
     return outfile_probe(options->out, error);
 }
 
@@ -130,12 +126,14 @@ const Command COMMAND_TRAIN = {
     .name = "train",
     .arguments = "[TARGET...]",
     .summary = "learn ordering weights from the database",
-    .details = "Learns to guess nimbers from the database's facts, and to prefer the moves of a "
-               "small proof of the targets: by default, of every solved start and every costly "
-               "nimber. It goes on from the "
-               "built-in weights, or from --weights. Weights only order the search; they never "
-               "decide a result.\nOf a large database it reads the costliest facts: 16 million, or "
-               "as many as fit in --memory.",
+    .details =
+        "Learns to guess nimbers, or misere values, from the database's facts of one rule set,"
+        " and to prefer the moves of a "
+        "small proof of the targets: by default, of every solved start and every costly "
+        "nimber. It goes on from the "
+        "built-in weights, or from --weights. Weights only order the search; they never "
+        "decide a result.\nOf a large database it reads the costliest facts: 16 million, or "
+        "as many as fit in --memory.",
     .options = "out file weights fresh epochs seed memory",
     .examples = {{"sprouts train --out my.weights", "learn from all that is solved"},
                  {"sprouts solve 59 --weights my.weights", "then search with them"}},

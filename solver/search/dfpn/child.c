@@ -1,12 +1,15 @@
 #include "search/dfpn/child.h"
 
+static ProofNumbers leaf_numbers(const Component *component, unsigned heap,
+                                 const SearchParams *params) {
+    return estimate_proof(params, &component->estimate, heap,
+                          estimate_chance(&component->estimate, component->fact, heap));
+}
+
 ProofNumbers component_numbers(const Component *component, unsigned heap, const PnTable *numbers,
                                const SearchParams *params) {
     const ProofNumbers *searched = pn_table_get(numbers, component->hash, heap);
-    if (searched)
-        return *searched;
-    return estimate_proof(params, &component->estimate, heap,
-                          estimate_chance(&component->estimate, component->fact, heap));
+    return searched ? *searched : leaf_numbers(component, heap, params);
 }
 
 /* Aims a child at the next heap of one of its smaller components. Returns what the component's
@@ -86,7 +89,8 @@ Outcome child_update(ChildEntry *child, const PnTable *numbers, const SearchPara
     child->next = (uint8_t)(open[0] - child->components);
     child->next_heap = (uint8_t)heap;
     child->last = true;
-    child->work = (float)pn_table_work(numbers, open[0]->hash, heap);
-    child->proof = child->next_proof = component_numbers(open[0], heap, numbers, params);
+    const ProofNumbers *searched = pn_table_get(numbers, open[0]->hash, heap);
+    child->work = searched ? (float)pn_table_work(numbers, open[0]->hash, heap) : 0;
+    child->proof = child->next_proof = searched ? *searched : leaf_numbers(open[0], heap, params);
     return OUTCOME_UNKNOWN;
 }

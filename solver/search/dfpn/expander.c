@@ -16,8 +16,6 @@
 #include "game/key_text.h"
 #include "game/misere/misere.h"
 #include "search/eval/eval.h"
-#include "search/eval/misere_eval.h"
-#include "search/eval/shadow.h"
 
 enum {
     EAGER_MOVES = 8,
@@ -43,13 +41,12 @@ struct Expander {
     const SearchSetup *setup;
     Tt *table;
     Poll poll;
-    double polled; /* when it last called the setup's poll */
-    /* Normal play has the first three, and misere play the others. */
-    Movegen *movegen;
-    Simplifier *simplifier;
-    Evaluator evaluator;
-    Misere *misere;
-    MisereEval *misere_eval;
+    double polled;          /* when it last called the setup's poll */
+    Movegen *movegen;       /* in normal play */
+    Simplifier *simplifier; /* likewise */
+    Misere *misere;         /* in misere play */
+    Evaluator *evaluator;
+    Skeletons *skeletons;
     /* The expansion under way. Drafts before `settled` have been looked up. */
     Draft *drafts;
     size_t settled, count, capacity;
@@ -58,7 +55,6 @@ struct Expander {
     uint32_t *seen;
     size_t seen_capacity;
     size_t room, move_work; /* the bytes that its children may take; a step for the poll */
-    bool generating;
     uint32_t moves, wanted, reached;
     uint64_t tree_expansions;
 };
@@ -75,40 +71,29 @@ Expander *expander_create(const SearchSetup *setup, Tt *table, size_t memory) {
     Expander *expander = alloc_zeroed(1, sizeof *expander);
     *expander = (Expander){
         .setup = setup, .table = table, .poll = {.go_on = poll_if_due, .context = expander}};
+    EvalSetup eval = {setup->rules, setup->params, setup->weights, setup->without,
+                      table,        NULL,          NULL,           memory / 4};
     if (rules_misere(setup->rules)) {
-        expander->misere = misere_create(setup->rules, memory - memory / 8);
-        expander->misere_eval = misere_eval_create(setup, table, expander->misere, memory / 8);
-        return expander;
+        expander->misere = misere_create(setup->rules, memory - eval.memory);
+        eval.skeletons = misere_skeletons(expander->misere);
+        eval.trees = misere_rct_cache(expander->misere);
+    } else {
+        expander->movegen = movegen_create(setup->rules, memory);
+        expander->simplifier = simplifier_create(setup->rules);
+        eval.skeletons = movegen_skeletons(expander->movegen);
+        if (setup->without & TECHNIQUE_VECTORS)
+            movegen_forgo_vectors(expander->movegen);
     }
-    /* Black-and-White nimbers follow neither those of normal play nor its period, and sizes alone
-     * order that search better than guesses at the wrong game. */
-    unsigned without =
-        setup->without | (rules_black_white(setup->rules) ? TECHNIQUE_NET | TECHNIQUE_SHADOW : 0U);
-    expander->movegen = movegen_create(setup->rules, memory);
-    expander->simplifier = simplifier_create(setup->rules);
-    expander->evaluator =
-        (Evaluator){.params = setup->params,
-                    .weights = setup->weights ? setup->weights : weights_builtin(),
-                    .kernel = net_kernel(0),
-                    .shadows = without & TECHNIQUE_SHADOW ? NULL : table,
-                    .skeletons = movegen_skeletons(expander->movegen),
-                    .cache = eval_cache_create()};
-    if (without & TECHNIQUE_VECTORS)
-        movegen_forgo_vectors(expander->movegen);
-    if (without & TECHNIQUE_NET)
-        expander->evaluator.weights = NULL;
-    for (unsigned i = 0; without & TECHNIQUE_VECTORS && net_kernel(i); i++)
-        expander->evaluator.kernel = net_kernel(i);
+    expander->skeletons = eval.skeletons;
+    expander->evaluator = eval_create(&eval);
     return expander;
 }
 
 void expander_destroy(Expander *expander) {
-    if (expander->misere)
-        misere_eval_destroy(expander->misere_eval);
+    eval_destroy(expander->evaluator);
     misere_destroy(expander->misere);
     simplifier_destroy(expander->simplifier);
     movegen_destroy(expander->movegen);
-    free(expander->evaluator.cache);
     free(expander->drafts);
     free(expander->long_keys);
     free(expander->seen);
@@ -118,8 +103,7 @@ void expander_destroy(Expander *expander) {
 /* `skeleton` may be NULL. */
 static Estimate estimate(Expander *expander, Key key, const TtKey *tt_key, uint64_t hash,
                          Skeleton *skeleton) {
-    Estimate estimate = expander->misere ? misere_eval_estimate(expander->misere_eval, key)
-                                         : eval_land(&expander->evaluator, key, hash, skeleton);
+    Estimate estimate = eval_key(expander->evaluator, key, hash, skeleton);
     Fact claim = tt_claim(expander->table, tt_key);
     if (!fact_is_empty(claim))
         estimate_take_claim(&estimate, claim);
@@ -131,13 +115,8 @@ Estimate expander_estimate(Expander *expander, Key key) {
     return estimate(expander, key, &tt_key, tt_key_hash(&tt_key), NULL);
 }
 
-/* A poll may add facts while moves are generated. The misere evaluation must not see those: it
- * shares the generator's cache of skeletons, and may clear it. */
 void expander_note(Expander *expander, Key key, Fact fact) {
-    if (expander->misere && !expander->generating)
-        misere_eval_note(expander->misere_eval, key, fact);
-    else if (expander->evaluator.shadows)
-        shadow_note(expander->table, key, fact);
+    eval_note(expander->evaluator, key, fact);
 }
 
 uint64_t expander_tree_expansions(const Expander *expander) {
@@ -238,15 +217,9 @@ static bool generate(Expander *expander, Key key) {
     expander->reached = misere_is(key, SUMMANDS_NONE);
     const RctCache *trees = misere_rct_cache(expander->misere);
     uint64_t before = trees->expansions;
-    expander->generating = true;
     bool whole = misere_visit(expander->misere, key, true, take_sum, expander);
-    expander->generating = false;
     expander->tree_expansions = trees->expansions - before;
     return whole;
-}
-
-static uint64_t skeleton_generation(const Expander *expander) {
-    return expander->misere ? 0 : expander->evaluator.skeletons->generation;
 }
 
 static bool same_child(const Draft *a, const Draft *b) {
@@ -309,10 +282,8 @@ static bool fill_node(Expander *expander, SearchNode *node, uint64_t generation)
     uint8_t *long_keys = (uint8_t *)(node->components + node->count);
     if (expander->long_size)
         memcpy(long_keys, expander->long_keys, expander->long_size);
-    for (size_t i = 0; i < node->count && skeleton_generation(expander) == generation; i++) {
-        if (expander->drafts[i].skeleton)
-            eval_prefetch(&expander->evaluator, expander->drafts[i].hash,
-                          expander->drafts[i].skeleton);
+    for (size_t i = 0; i < node->count && expander->skeletons->generation == generation; i++) {
+        eval_prefetch(expander->evaluator, expander->drafts[i].hash, expander->drafts[i].skeleton);
     }
     for (size_t i = 0; i < node->count; i++) {
         if (!poll_step(&expander->poll, expander->move_work))
@@ -327,7 +298,7 @@ static bool fill_node(Expander *expander, SearchNode *node, uint64_t generation)
                         .components = draft->components,
                         .heap = draft->heap,
                         .long_key = draft->size < TT_KEY_SIZE ? NULL : long_keys + draft->long_key};
-        bool alive = skeleton_generation(expander) == generation;
+        bool alive = expander->skeletons->generation == generation;
         component->estimate = estimate(expander, component_key(component), &component->tt_key,
                                        component->hash, alive ? draft->skeleton : NULL);
     }
@@ -349,7 +320,7 @@ bool expander_expand(Expander *expander, const Component *key, unsigned heap, No
     expander->move_work = poll_work_of_key(key->size);
     expander->room = nodes_room(nodes);
     expander->wanted = 1U << heap;
-    uint64_t generation = skeleton_generation(expander);
+    uint64_t generation = expander->skeletons->generation;
     bool whole = generate(expander, component_key(key));
     look_up_drafts(expander);
     *reached = expander->reached;

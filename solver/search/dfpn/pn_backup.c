@@ -27,7 +27,7 @@ PnBackup pn_backup_of(const SearchParams *params, const Estimate *estimate, Fact
         .total_work = params->loss_total_work,
         .total_work_unit = params->loss_total_work_unit,
         .min_child_discount = params->min_child_discount,
-        .expansion_cost = params->expansion_cost + params->expansion_cost_by_size * estimate->size,
+        .expansion_cost = params->expansion_cost,
     };
 }
 

@@ -8,11 +8,11 @@
 #include "search/dfpn/state.h"
 
 /* More than these buys little, and memory that is never touched costs no time. */
-static const size_t SKELETON_MEMORY_MAX = (size_t)128 << 20;
+static const size_t SKELETON_MEMORY_MAX = (size_t)512 << 20;
 static const size_t NODE_MEMORY_MAX = (size_t)256 << 20;
 
-static size_t at_most(size_t value, size_t threshold) {
-    return value < threshold ? value : threshold;
+static size_t at_most(size_t value, size_t most) {
+    return value < most ? value : most;
 }
 
 Search *search_create(const SearchSetup *setup) {

@@ -1,36 +1,39 @@
-/* Estimates a land from the net, its shadow and its size. What depends on the skeleton alone is
- * worked out once, and kept with the skeleton. */
+/* Estimates a key from the net, its shadows and its size. The net guesses a nimber XOR an offset:
+ * the parity of the lives, which most nimbers follow, or in misere play the sum's likely nimber in
+ * normal play (eval/rest.h). */
 #ifndef SPROUTS_SEARCH_EVAL_EVAL_H
 #define SPROUTS_SEARCH_EVAL_EVAL_H
 
-#include "game/movegen/skeleton.h"
-#include "search/eval/net.h"
+#include "game/misere/rct_cache.h"
 #include "search/eval/pn_init.h"
+#include "search/eval/weights.h"
 #include "search/tt/tt.h"
 
-/* The regions and lands that the net has seen lately. */
-typedef struct EvalCache EvalCache;
-
-/* Release it with free(). */
-EvalCache *eval_cache_create(void);
-
+/* The evaluator borrows all that this points to. */
 typedef struct {
+    Rules rules;
     const SearchParams *params;
-    const Weights *weights; /* NULL: every nimber is as likely as the next */
-    const Kernel *kernel;
-    const Tt *shadows; /* NULL: none */
+    const Weights *weights; /* may be NULL */
+    unsigned without;       /* TECHNIQUE_ bits */
+    Tt *table;              /* for the shadows */
     Skeletons *skeletons;
-    EvalCache *cache;
-} Evaluator;
+    RctCache *trees; /* in misere play, */
+    size_t memory;   /* which also has a cache of this size */
+} EvalSetup;
 
-/* `hash` is that of the land's TtKey. `skeleton` is the land's, or NULL; it must be of the cache's
- * present generation, which this may end. */
-Estimate eval_land(const Evaluator *evaluator, Key land, uint64_t hash, Skeleton *skeleton);
+typedef struct Evaluator Evaluator;
 
-/* The same for a land of which nothing more is at hand. */
-Estimate eval_key(const Evaluator *evaluator, Key land);
+Evaluator *eval_create(const EvalSetup *setup);
+void eval_destroy(Evaluator *evaluator);
 
-/* Asks for the memory that eval_land() will read of a land. */
+/* `hash` is that of the key's TtKey. `skeleton` is NULL, or in normal play the land's. It must be
+ * of the cache's present generation, which this may end. */
+Estimate eval_key(Evaluator *evaluator, Key key, uint64_t hash, Skeleton *skeleton);
+
+/* Asks for the memory that eval_key() will read. */
 void eval_prefetch(const Evaluator *evaluator, uint64_t hash, const Skeleton *skeleton);
+
+/* Puts a new fact into the key's shadows. It may be called while moves are generated. */
+void eval_note(Evaluator *evaluator, Key key, Fact fact);
 
 #endif

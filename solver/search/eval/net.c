@@ -2,20 +2,30 @@
 
 #include <string.h>
 
+#include "base/alloc.h"
 #include "base/vectors.h"
 
 #if defined(__x86_64__)
 #include <immintrin.h>
 #endif
 
+Net *net_create(Rules rules, unsigned row_count) {
+    Net *net = alloc_zeroed(1, net_size(row_count));
+    net->rules = rules;
+    net->row_count = row_count;
+    memcpy(net->widths, (uint32_t[]){NET_WIDTH, NET_FIRST, NET_SECOND, NET_OUTPUTS},
+           sizeof net->widths);
+    return net;
+}
+
 /* Sums wrap around, as the vector instructions' do. */
-INLINED void add_rows_portable(const Weights *weights, const Vector *start, const uint16_t *rows,
+INLINED void add_rows_portable(const Net *net, const Vector *start, const uint16_t *rows,
                                unsigned count, Vector *restrict sum) {
     for (unsigned j = 0; j < NET_WIDTH; j++)
         sum->at[j] = start->at[j];
     for (unsigned i = 0; i < count; i++) {
         for (unsigned j = 0; j < NET_WIDTH; j++)
-            sum->at[j] = (int16_t)(sum->at[j] + weights->rows[rows[i]][j]);
+            sum->at[j] = (int16_t)(sum->at[j] + net->rows[rows[i]][j]);
     }
 }
 
@@ -51,14 +61,14 @@ INLINED void layer_portable(const int16_t *in, unsigned inputs, const int16_t *w
 
 /* The same on registers of any width. A layer takes a pair of inputs at a time. */
 #define VECTOR_CODE(name, target, Register, Half, prefix)                                          \
-    target INLINED void add_rows_##name(const Weights *weights, const Vector *start,               \
-                                        const uint16_t *rows, unsigned count, Vector *sum) {       \
+    target INLINED void add_rows_##name(const Net *net, const Vector *start, const uint16_t *rows, \
+                                        unsigned count, Vector *sum) {                             \
         enum { REGISTERS = sizeof(Vector) / sizeof(Register) };                                    \
         Register totals[REGISTERS];                                                                \
         for (unsigned j = 0; j < REGISTERS; j++)                                                   \
             totals[j] = ((const Register##_u *)start->at)[j];                                      \
         for (unsigned i = 0; i < count; i++) {                                                     \
-            const Half##_u *row = (const Half##_u *)weights->rows[rows[i]];                        \
+            const Half##_u *row = (const Half##_u *)net->rows[rows[i]];                            \
             for (unsigned j = 0; j < REGISTERS; j++)                                               \
                 totals[j] = prefix##_add_epi16(totals[j], prefix##_cvtepi8_epi16(row[j]));         \
         }                                                                                          \
@@ -85,25 +95,28 @@ INLINED void layer_portable(const int16_t *in, unsigned inputs, const int16_t *w
     }
 
 #define KERNEL(name, target)                                                                       \
-    target static void sum_rows_##name(const Weights *weights, const uint16_t *rows,               \
-                                       unsigned count, Vector *sum) {                              \
-        add_rows_##name(weights, &(Vector){0}, rows, count, sum);                                  \
+    target static void sum_rows_##name(const Net *net, const uint16_t *rows, unsigned count,       \
+                                       Vector *sum) {                                              \
+        add_rows_##name(net, &(Vector){0}, rows, count, sum);                                      \
     }                                                                                              \
-    target static void add_region_##name(const Weights *weights, const Vector *start,              \
+    target static void add_region_##name(const Net *net, const Vector *start,                      \
                                          const uint16_t *rows, unsigned count, Vector *land) {     \
         Vector region;                                                                             \
-        add_rows_##name(weights, start, rows, count, &region);                                     \
+        add_rows_##name(net, start, rows, count, &region);                                         \
         add_clamped(&region, land);                                                                \
     }                                                                                              \
-    target static void finish_##name(const Weights *weights, const Vector *land,                   \
+    target static void finish_##name(const Net *net, const Vector *land,                           \
                                      int16_t outputs[NET_OUTPUTS]) {                               \
         int32_t sums[NET_FIRST];                                                                   \
         int16_t hidden[NET_FIRST];                                                                 \
-        layer_##name(land->at, NET_WIDTH, weights->first, weights->first_bias, NET_FIRST, sums);   \
+        layer_##name(land->at, NET_WIDTH, net->layers.first, net->layers.first_bias, NET_FIRST,    \
+                     sums);                                                                        \
         rescale(sums, NET_FIRST, 0, hidden);                                                       \
-        layer_##name(hidden, NET_FIRST, weights->second, weights->second_bias, NET_SECOND, sums);  \
+        layer_##name(hidden, NET_FIRST, net->layers.second, net->layers.second_bias, NET_SECOND,   \
+                     sums);                                                                        \
         rescale(sums, NET_SECOND, 0, hidden);                                                      \
-        layer_##name(hidden, NET_SECOND, weights->last, weights->last_bias, NET_OUTPUTS, sums);    \
+        layer_##name(hidden, NET_SECOND, net->layers.last, net->layers.last_bias, NET_OUTPUTS,     \
+                     sums);                                                                        \
         rescale(sums, NET_OUTPUTS, INT16_MIN, outputs);                                            \
     }                                                                                              \
     static const Kernel KERNEL_##name = {#name, sum_rows_##name, add_region_##name, finish_##name};

@@ -2,10 +2,15 @@
 
 float estimate_size(const SearchParams *params, const SizeFeatures *features) {
     return params->size_moves * rough_log2(features->moves + 1) +
-           params->size_lives * rough_log2((float)features->lives) +
+           params->size_lives *
+               rough_log2((float)(features->lives + features->other_lives + !features->lives)) +
            params->size_spots * rough_log2(1 + (float)features->most / params->size_spots_unit) +
            params->size_per_spot * (float)features->most +
-           params->size_per_slot * (float)features->slots;
+           params->size_per_slot * (float)features->slots +
+           params->size_per_region * ((float)features->regions - 4) +
+           params->size_per_other_land * (float)features->other_lands +
+           params->size_per_tree * (float)features->trees +
+           params->size_per_other_life * (float)features->other_lives;
 }
 
 void estimate_take_claim(Estimate *estimate, Fact claim) {
@@ -23,7 +28,7 @@ void estimate_take_claim(Estimate *estimate, Fact claim) {
 void estimate_chances(const Estimate *estimate, Fact fact, float chances[GUESSES]) {
     float total = 1; /* for the nimbers past the guesses */
     for (unsigned k = 0; k < GUESSES; k++)
-        total += chances[k] = fact.excluded >> k & 1 ? 0 : (float)estimate->chance[k];
+        total += chances[k] = (float)(estimate->chance[k] & ((fact.excluded >> k & 1) - 1));
     float share = 1 / total;
     for (unsigned k = 0; k < GUESSES; k++)
         chances[k] *= share;

@@ -24,8 +24,10 @@ typedef struct {
 /* What makes a land large. */
 typedef struct {
     float moves;
-    unsigned lives;
-    unsigned slots, most; /* the regions with untouched spots, and their largest count */
+    unsigned lives, regions;
+    unsigned slots, most;        /* the regions with untouched spots, and their largest count */
+    unsigned other_lands, trees; /* in the rest of a misere sum, */
+    unsigned other_lives;        /* whose trees count by their heights */
 } SizeFeatures;
 
 /* Adds a region's untouched spots. */

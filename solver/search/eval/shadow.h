@@ -1,6 +1,7 @@
-/* The period-6 shadow. Adding six untouched spots to a region seldom changes a land's nimber, so
- * what is known of one land is a good guess at all with the same counts modulo 6. The guesses lie
- * in the table of facts, under marked keys. */
+/* Shadows: what is known of one key, as a guess at others. Adding six untouched spots to a region
+ * seldom changes a land's nimber, so the lands with the same counts modulo 6 share one. In misere
+ * play, the sums with the same largest land share another. They lie in the transposition table,
+ * named by a hash; 0 names none. */
 #ifndef SPROUTS_SEARCH_EVAL_SHADOW_H
 #define SPROUTS_SEARCH_EVAL_SHADOW_H
 
@@ -8,10 +9,24 @@
 
 enum { SHADOW_PERIOD = 6 };
 
-/* Where the table holds a land's shadow. Its key ends in `slots` counts, at least one. */
-TtKey shadow_tt_key(Key land, unsigned slots);
+/* The name for a land, whose key ends in `slots` counts. It has none if there are none. */
+uint64_t shadow_of_counts(Key land, unsigned slots);
 
-/* Lets a fact about a land stand for its shadow. */
-void shadow_note(Tt *table, Key land, Fact fact);
+static inline TtKey shadow_tt_key(uint64_t name) {
+    return tt_key_marked((TtKey){.words = {name}}, TT_KEY_SHADOW);
+}
+
+static inline void shadow_prefetch(const Tt *table, uint64_t name) {
+    TtKey key = shadow_tt_key(name);
+    if (name)
+        tt_prefetch(table, tt_key_hash(&key));
+}
+
+static inline Fact shadow_get(const Tt *table, uint64_t name) {
+    TtKey key = shadow_tt_key(name);
+    return name ? tt_get(table, &key, tt_key_hash(&key)) : (Fact){0};
+}
+
+void shadow_note(Tt *table, uint64_t name, Fact fact);
 
 #endif

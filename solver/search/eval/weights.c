@@ -1,42 +1,110 @@
 #include "search/eval/weights.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
 #include "base/alloc.h"
 
-enum { VERSION = 1 };
+enum { VERSION = 2, FORMAT_1_ROWS = 28672 };
 
 static const char MAGIC[] = "sprouts weights";
 
-static uint64_t checksum(const uint8_t *file) {
-    return XXH3_64bits(file + offsetof(Weights, rows), sizeof(Weights) - offsetof(Weights, rows));
+/* After the header, format 1 has the one net of normal play. */
+typedef struct {
+    uint8_t rows_and_owners[FORMAT_1_ROWS * (NET_WIDTH + sizeof(uint16_t))];
+    NetLayers layers;
+} Format1;
+
+static const Net *next_net(const Net *net) {
+    return (const Net *)((const uint8_t *)net + net_size(net->row_count));
 }
 
-void weights_seal(Weights *weights) {
+const Net *weights_net(const Weights *weights, Rules rules) {
+    const Net *net = weights ? (const Net *)(weights + 1) : NULL;
+    for (uint32_t i = 0; weights && i < weights->net_count; i++, net = next_net(net)) {
+        if (net->rules == rules)
+            return net;
+    }
+    return NULL;
+}
+
+const Net *weights_net_or_builtin(const Weights *weights, Rules rules) {
+    const Net *net = weights_net(weights, rules);
+    return net ? net : weights_net(weights_builtin(), rules);
+}
+
+Weights *weights_with_net(const Weights *others, const Net *net) {
+    Weights *weights =
+        alloc_zeroed(1, sizeof *weights + (others ? others->size : 0) + net_size(net->row_count));
+    *weights = (Weights){.version = VERSION, .size = sizeof *weights};
     memcpy(weights->magic, MAGIC, sizeof weights->magic);
-    weights->version = VERSION;
-    weights->checksum = checksum((const uint8_t *)weights);
+    for (Rules rules = 0; rules < RULES_COUNT; rules++) {
+        const Net *added = rules == net->rules ? net : weights_net(others, rules);
+        if (!added)
+            continue;
+        memcpy((uint8_t *)weights + weights->size, added, net_size(added->row_count));
+        weights->size += net_size(added->row_count);
+        weights->net_count++;
+    }
+    weights->checksum = XXH3_64bits(weights + 1, weights->size - sizeof *weights);
+    return weights;
 }
 
-static bool check(const uint8_t *bytes, size_t size, Error *error) {
-    if (size < offsetof(Weights, rows) || memcmp(bytes, MAGIC, sizeof MAGIC) != 0)
+static Weights *from_format_1(const uint8_t *bytes) {
+    Net *net = net_create(RULES_NORMAL, FORMAT_1_ROWS);
+    memcpy(net->rows, bytes, offsetof(Format1, layers));
+    memcpy(&net->layers, bytes + offsetof(Format1, layers), sizeof net->layers);
+    Weights *weights = weights_with_net(NULL, net);
+    free(net);
+    return weights;
+}
+
+static bool check_nets(const Weights *weights, Error *error) {
+    const Net *net = (const Net *)(weights + 1);
+    size_t left = weights->size - sizeof *weights;
+    for (uint32_t i = 0; i < weights->net_count; i++, net = next_net(net)) {
+        if (left < sizeof *net || !net->row_count || net->row_count > NET_ROWS_MAX ||
+            net->row_count % NET_ROWS_UNIT || left < net_size(net->row_count))
+            return error_set(error, STATUS_USAGE, "the weights are damaged: a net does not fit");
+        const uint32_t *widths = net->widths;
+        if (widths[0] != NET_WIDTH || widths[1] != NET_FIRST || widths[2] != NET_SECOND ||
+            widths[3] != NET_OUTPUTS)
+            return error_set(error, STATUS_USAGE,
+                             "a net has layers of %u, %u, %u and %u units, and this program runs "
+                             "%d, %d, %d and %d",
+                             widths[0], widths[1], widths[2], widths[3], NET_WIDTH, NET_FIRST,
+                             NET_SECOND, NET_OUTPUTS);
+        left -= net_size(net->row_count);
+    }
+    return true;
+}
+
+static bool check_header(const uint8_t *bytes, size_t size, Weights *header, Error *error) {
+    if (size < sizeof *header || memcmp(bytes, MAGIC, sizeof MAGIC) != 0)
         return error_set(error, STATUS_USAGE, "not a weights file; `sprouts train` writes them");
-    uint32_t version;
-    uint64_t stated;
-    memcpy(&version, bytes + offsetof(Weights, version), sizeof version);
-    memcpy(&stated, bytes + offsetof(Weights, checksum), sizeof stated);
-    if (version != VERSION)
+    memcpy(header, bytes, sizeof *header);
+    if (header->version < 1 || header->version > VERSION)
         return error_set(error, STATUS_USAGE,
-                         "the weights have format version %u, and this program reads version %d",
-                         version, VERSION);
-    if (size != sizeof(Weights))
+                         "the weights have format version %u, and this program reads 1 to %d",
+                         header->version, VERSION);
+    size_t stated = header->version == 1 ? sizeof *header + sizeof(Format1) : header->size;
+    if (size != stated)
         return error_set(error, STATUS_USAGE, "the weights are damaged: %zu bytes, not %zu", size,
-                         sizeof(Weights));
-    return stated == checksum(bytes) ||
+                         stated);
+    return header->checksum == XXH3_64bits(bytes + sizeof *header, size - sizeof *header) ||
            error_set(error, STATUS_USAGE, "the weights are damaged: the checksum differs");
 }
 
 Weights *weights_load(const void *bytes, size_t size, Error *error) {
-    return check(bytes, size, error) ? memcpy(alloc_resize(NULL, size, 1), bytes, size) : NULL;
+    Weights header = {0};
+    if (!check_header(bytes, size, &header, error))
+        return NULL;
+    if (header.version == 1)
+        return from_format_1((const uint8_t *)bytes + sizeof header);
+    Weights *weights = memcpy(alloc_resize(NULL, size, 1), bytes, size);
+    if (check_nets(weights, error))
+        return weights;
+    free(weights);
+    return NULL;
 }

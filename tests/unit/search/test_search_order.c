@@ -4,57 +4,63 @@
 #include "base/alloc.h"
 #include "base/hash.h"
 #include "game/position/notation.h"
-#include "search/eval/net.h"
+#include "search/eval/weights.h"
 #include "search/plan.h"
 #include "support/games.h"
 #include "train/sample.h"
 
 /* With `small`, the layers' weights are of a size that training could give. */
-static Weights *random_weights(uint64_t *seed, bool small) {
-    Weights *weights = alloc_zeroed(1, sizeof *weights);
-    for (size_t i = offsetof(Weights, rows); i < sizeof *weights; i++)
-        ((uint8_t *)weights)[i] = (uint8_t)hash_next(seed);
-    memcpy(weights->owners, weights_builtin()->owners, sizeof weights->owners);
+static Net *random_net(Rules rules, uint64_t *seed, bool small) {
+    const Net *builtin = weights_net(weights_builtin(), RULES_NORMAL);
+    Net *net = net_create(rules, builtin->row_count);
+    for (uint8_t *byte = (uint8_t *)&net->layers; byte < (uint8_t *)net_owners(net); byte++)
+        *byte = (uint8_t)hash_next(seed);
+    memcpy(net_owners(net), net_owners(builtin), net->row_count * sizeof(uint16_t));
+    NetLayers *layers = &net->layers;
     for (size_t i = 0; small && i < NET_WIDTH * NET_FIRST; i++) {
-        weights->first[i] /= 256;
-        weights->second[i % (NET_FIRST * NET_SECOND)] /= 16;
-        weights->last[i % (NET_SECOND * NET_OUTPUTS)] %= 256;
-        weights->first_bias[i % NET_FIRST] = weights->second_bias[i % NET_SECOND] = 0;
-        weights->last_bias[i % NET_OUTPUTS] = 0;
+        layers->first[i] /= 256;
+        layers->second[i % (NET_FIRST * NET_SECOND)] /= 16;
+        layers->last[i % (NET_SECOND * NET_OUTPUTS)] %= 256;
+        layers->first_bias[i % NET_FIRST] = layers->second_bias[i % NET_SECOND] = 0;
+        layers->last_bias[i % NET_OUTPUTS] = 0;
     }
-    weights_seal(weights);
-    return weights;
+    return net;
 }
 
 /* Solves in slices of `budget` expansions. */
-static int nimber_of(const SearchSetup *setup, const Position *position, uint64_t budget,
-                     uint64_t *expansions) {
-    Search *search = search_create(setup);
+static Answer answer_of(Search *search, Rules rules, const Position *position, uint64_t budget,
+                        uint64_t *expansions) {
     Plan *plan = plan_create(search, position, true);
     Error error;
-    while (plan_answer(plan).nimber < 0) {
+    Answer answer = plan_answer(plan);
+    for (; rules_misere(rules) ? answer.outcome == OUTCOME_UNKNOWN : answer.nimber < 0;
+         answer = plan_answer(plan)) {
         if (!plan_run(plan, budget, &error))
             fail_msg("%s: %s", notation_write(position), error.message);
     }
-    int nimber = plan_answer(plan).nimber;
     *expansions += search_expansions(search);
     plan_destroy(plan);
     search_destroy(search);
-    return nimber;
+    return answer;
 }
 
 /* Compares a setup with the default one, and checks that it did order the search differently. */
-static void assert_same_nimbers(SearchSetup setup, uint64_t budget) {
+static void assert_same_answers(SearchSetup setup, uint64_t budget) {
     uint64_t seed = games_seed();
     uint64_t usual = 0;
     uint64_t other = 0;
+    Rules rules = setup.rules;
     setup.memory = SEARCH_MEMORY_MIN;
     for (unsigned i = 0; i < games_scale(8); i++) {
-        Position start = position_start(4 + i % 3);
-        Position position = sample_position(&start, 1 + i % 4, RULES_NORMAL, &seed);
-        int nimber = nimber_of(&(SearchSetup){.memory = 64 << 20}, &position, UINT64_MAX, &usual);
-        if (nimber_of(&setup, &position, budget, &other) != nimber)
-            fail_msg("%s: expected nimber %d", notation_write(&position), nimber);
+        Position start = position_start((rules == RULES_NORMAL ? 4 : 5) +
+                                        i % (rules_black_white(rules) ? 1 : 3));
+        Position position = sample_position(&start, 1 + i % 4, rules, &seed);
+        Answer expected =
+            answer_of(search_create(&(SearchSetup){.rules = rules, .memory = 64 << 20}), rules,
+                      &position, UINT64_MAX, &usual);
+        Answer answer = answer_of(search_create(&setup), rules, &position, budget, &other);
+        if (answer.outcome != expected.outcome || answer.nimber != expected.nimber)
+            fail_msg("%s, %s", notation_write(&position), rules_name(rules));
         position_free(&position);
         position_free(&start);
     }
@@ -64,40 +70,97 @@ static void assert_same_nimbers(SearchSetup setup, uint64_t budget) {
 static void random_weights_give_the_same_answers(void **state) {
     (void)state;
     uint64_t seed = games_seed();
-    for (int small = 0; small <= 1; small++) {
-        Weights *weights = random_weights(&seed, small);
-        assert_same_nimbers((SearchSetup){.weights = weights}, UINT64_MAX);
+    for (unsigned trial = 0; trial < 2 * RULES_COUNT; trial++) {
+        Net *net = random_net(trial / 2, &seed, trial % 2);
+        Weights *weights = weights_with_net(NULL, net);
+        assert_same_answers((SearchSetup){.rules = trial / 2, .weights = weights}, UINT64_MAX);
         free(weights);
+        free(net);
     }
+}
+
+static void parameters_at_the_ends_of_their_ranges_give_the_same_answers(void **state) {
+    (void)state;
+    uint64_t seed = games_seed();
+    for (unsigned trial = 0; trial < 6; trial++) {
+        SearchParams params;
+#define PARAM(name, normal, misere, least, most, meaning)                                          \
+    params.name = ((const float[]){(float)(least), (float)(most)})[hash_next(&seed) & 1];
+#include "search/params.def"
+#undef PARAM
+        assert_same_answers((SearchSetup){.rules = trial % 2, .params = &params}, UINT64_MAX);
+    }
+}
+
+static void count_false_claim(void *count, Key key, Fact claim, Fact fact) {
+    (void)key;
+    assert_int_equal(fact_merge(&claim, fact), FACT_CONTRADICTS);
+    ++*(unsigned *)count;
+}
+
+static void claim_truly(void *search, Key key, Fact fact) {
+    search_add_claim(search, key, fact);
+}
+
+static void claim_falsely(void *search, Key key, Fact fact) {
+    search_add_claim(
+        search, key,
+        (Fact){.exact = true,
+               .nimber = (uint8_t)(fact.exact ? fact.nimber ^ 1 : __builtin_ctz(fact.excluded))});
+}
+
+static void true_claims_save_work_and_false_ones_are_named(void **state) {
+    (void)state;
+    Position start = position_start(9);
+    for (unsigned truly = 0; truly <= 1; truly++) {
+        unsigned named = 0;
+        uint64_t alone = 0;
+        uint64_t claimed = 0;
+        SearchSetup setup = {.memory = 64 << 20,
+                             .without = TECHNIQUE_NET,
+                             .false_claim = count_false_claim,
+                             .context = &named};
+        Search *second = search_create(&setup);
+        setup.learned = truly ? claim_truly : claim_falsely;
+        setup.context = second;
+        assert_int_equal(
+            answer_of(search_create(&setup), RULES_NORMAL, &start, UINT64_MAX, &alone).nimber, 1);
+        assert_true(fact_is_empty(search_fact(second, start.lands[0])));
+        assert_int_equal(answer_of(second, RULES_NORMAL, &start, UINT64_MAX, &claimed).nimber, 1);
+        assert_true(truly ? named == 0 && claimed < alone : named > 0);
+    }
+    position_free(&start);
 }
 
 static void no_technique_decides_an_answer(void **state) {
     (void)state;
-    assert_same_nimbers((SearchSetup){.without = TECHNIQUE_NET | TECHNIQUE_SHADOW |
+    assert_same_answers((SearchSetup){.without = TECHNIQUE_NET | TECHNIQUE_SHADOW |
                                                  TECHNIQUE_LADDER | TECHNIQUE_LAZY},
                         UINT64_MAX);
 }
 
 static void a_search_can_stop_after_every_expansion(void **state) {
     (void)state;
-    assert_same_nimbers((SearchSetup){0}, 1);
+    assert_same_answers((SearchSetup){0}, 1);
 }
 
 static void a_search_that_forgets_still_finishes(void **state) {
     (void)state;
     void *memory = alloc_map(TT_BYTES_MIN);
     Tt *table = tt_format(memory, TT_BYTES_MIN);
-    Position start = position_start(18);
+    Position start = position_start(24);
     uint64_t expansions = 0;
     SearchSetup setup = {.table = table, .memory = SEARCH_MEMORY_MIN};
-    assert_int_equal(nimber_of(&setup, &start, UINT64_MAX, &expansions), 0);
+    assert_int_equal(
+        answer_of(search_create(&setup), RULES_NORMAL, &start, UINT64_MAX, &expansions).nimber, 0);
     assert_true(expansions > tt_capacity(table) / 2);
     position_free(&start);
     alloc_unmap(memory, TT_BYTES_MIN);
 }
 
-/* Numbers that fall or are forgotten can bring the search back to a limit that it is already at. */
-static void a_limit_that_is_always_reached_only_delays_the_proof(void **state) {
+/* Numbers that fall or are forgotten can bring the search back to a threshold that it is already
+ * at. */
+static void a_threshold_that_is_always_reached_only_delays_the_proof(void **state) {
     (void)state;
     Search *search = search_create(&(SearchSetup){.memory = SEARCH_MEMORY_MIN});
     Position start = position_start(6);
@@ -116,52 +179,64 @@ static void every_kernel_gives_the_same_numbers(void **state) {
     (void)state;
     uint64_t seed = games_seed();
     for (unsigned trial = 0; trial < 4; trial++) {
-        Weights *weights = random_weights(&seed, trial % 2);
+        Net *net = random_net(RULES_NORMAL, &seed, trial % 2);
         uint16_t rows[600];
         for (size_t i = 0; i < 600; i++)
-            rows[i] = (uint16_t)(hash_next(&seed) % NET_ROWS);
+            rows[i] = (uint16_t)(hash_next(&seed) % net->row_count);
         int16_t first[NET_OUTPUTS];
         unsigned k = 0;
         for (const Kernel *kernel; (kernel = net_kernel(k)); k++) {
             Vector start;
             Vector land = {0};
             int16_t outputs[NET_OUTPUTS];
-            kernel->sum_rows(weights, rows, trial < 2 ? 9 : 600, &start);
-            kernel->add_region(weights, &start, rows + 9, 4, &land);
-            kernel->add_region(weights, &(Vector){0}, rows + 13, 7, &land);
-            kernel->finish(weights, &land, outputs);
+            kernel->sum_rows(net, rows, trial < 2 ? 9 : 600, &start);
+            kernel->add_region(net, &start, rows + 9, 4, &land);
+            kernel->add_region(net, &(Vector){0}, rows + 13, 7, &land);
+            kernel->finish(net, &land, outputs);
             if (k == 0)
                 memcpy(first, outputs, sizeof first);
             assert_memory_equal(outputs, first, sizeof first);
         }
         assert_string_equal(net_kernel(k - 1)->name, "portable");
-        free(weights);
+        free(net);
     }
 }
 
 static void damaged_weights_are_refused(void **state) {
     (void)state;
     Error error;
-    Weights *weights = weights_load(weights_builtin(), sizeof(Weights), &error);
+    Net *net = net_create(RULES_MISERE, NET_ROWS_UNIT);
+    net->widths[1]++;
+    Weights *weights = weights_with_net(NULL, net);
+    assert_null(weights_load(weights, weights->size, &error));
+    assert_non_null(strstr(error.message, "layers of 64, 65"));
+    free(weights);
+    free(net);
+    size_t size = weights_builtin()->size;
+    weights = weights_load(weights_builtin(), size, &error);
     assert_non_null(weights);
-    assert_in_range(sizeof(Weights), 1, 2000000);
-    assert_null(weights_load(weights, sizeof *weights - 1, &error));
-    weights->last[7] ^= 1;
-    assert_null(weights_load(weights, sizeof *weights, &error));
+    assert_null(weights_load(weights, size - 1, &error));
+    weights->net_count++;
+    assert_null(weights_load(weights, size, &error));
+    assert_non_null(strstr(error.message, "does not fit"));
+    ((uint8_t *)weights)[size - 1] ^= 1;
+    assert_null(weights_load(weights, size, &error));
     assert_non_null(strstr(error.message, "checksum"));
-    weights->version = 2;
-    assert_null(weights_load(weights, sizeof *weights, &error));
-    assert_non_null(strstr(error.message, "version 2"));
+    weights->version = 3;
+    assert_null(weights_load(weights, size, &error));
+    assert_non_null(strstr(error.message, "version 3"));
     free(weights);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_weights_give_the_same_answers),
+        cmocka_unit_test(parameters_at_the_ends_of_their_ranges_give_the_same_answers),
+        cmocka_unit_test(true_claims_save_work_and_false_ones_are_named),
         cmocka_unit_test(no_technique_decides_an_answer),
         cmocka_unit_test(a_search_can_stop_after_every_expansion),
         cmocka_unit_test(a_search_that_forgets_still_finishes),
-        cmocka_unit_test(a_limit_that_is_always_reached_only_delays_the_proof),
+        cmocka_unit_test(a_threshold_that_is_always_reached_only_delays_the_proof),
         cmocka_unit_test(every_kernel_gives_the_same_numbers),
         cmocka_unit_test(damaged_weights_are_refused),
     };
