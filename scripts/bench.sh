@@ -1,18 +1,17 @@
 #!/usr/bin/env bash
 # The speed benchmarks of docs/performance.md. Run them with nothing else on the machine.
 #
-#   scripts/bench.sh [PART...]     positions, 47, 53, 27, workers, starts, techniques;
-#                                  by default the first five
+#   scripts/bench.sh [PART...]     positions, starts, random, workers, plot, techniques;
+#                                  by default the first two
 #
 # Every solve is `sprouts solve` on an empty database, timed from outside, and the median of $RUNS
-# (3). $LIMIT (10m) stops one. For `positions`, $POSITIONS is a table of position, outcome and a
-# peer's CPU seconds. If $PEER is set, it is a command line that is run on each position, given as
-# its last argument, and its CPU time is used in place of the recorded one.
+# (3). $LIMIT (10m) stops one. A ratio is printed only for a program that runs here in turn with
+# ours: $OTHER names another build of sprouts, and for `positions`, $PEER is a command line that gets
+# each position as its last argument.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 sprouts=${SPROUTS:-$root/build/sprouts}
-positions=${POSITIONS:-$root/../shared/reference/speed.tsv}
 runs=${RUNS:-3}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -27,57 +26,78 @@ timed() {
         "$scratch/time"
 }
 
-# Prints wall seconds, CPU seconds, peak MiB, expansions and outcome of the run whose field number
-# $1 is the median.
+# solve PROGRAM ARGUMENT...: prints wall seconds, CPU seconds, peak MiB, expansions and the last
+# outcome, of the run with the median wall time.
 solve() {
-    local field=$1 run
+    local program=$1 run
     shift
     for ((run = 0; run < runs; run++)); do
         rm -rf "$scratch/db"
-        timed "$sprouts" solve "$@" --db "$scratch/db" --time-limit "${LIMIT:-10m}" --json --quiet \
+        timed "$program" solve "$@" --db "$scratch/db" --time-limit "${LIMIT:-10m}" --json --quiet \
             >"$scratch/row"
-        echo "$(<"$scratch/row") $(jq -r '"\(.expansions) \(.outcome)"' "$scratch/out")"
-    done >"$scratch/runs"
-    sort -n -k "$field" "$scratch/runs" | sed -n "$(((runs + 1) / 2))p"
+        echo "$(<"$scratch/row") $(jq -rs '"\(map(.expansions) | add) \(last.outcome)"' "$scratch/out")"
+    done | sort -n | sed -n "$(((runs + 1) / 2))p"
+}
+
+# row ARGUMENT...: prints the arguments as one word, solve()'s fields, and the CPU seconds of the
+# peer or the other build, or 0.
+row() {
+    local ours theirs=0 name="$*"
+    ours=$(solve "$sprouts" "$@")
+    if [[ -n ${peer:-} ]]; then
+        theirs=$(timed sh -c "$peer \"\$1\"" peer "$1" | cut -d' ' -f2)
+    elif [[ -n ${OTHER:-} ]]; then
+        theirs=$(solve "$OTHER" "$@" | cut -d' ' -f2)
+    fi
+    echo "${name// /_} $ours $theirs"
+}
+
+table() {
+    awk 'BEGIN { print "| solve | outcome | wall s | CPU s | expansions | MiB | other, CPU s | ratio |"
+                 print "|---|---|--:|--:|--:|--:|--:|--:|" }
+        { gsub(/\|/, "\\|", $1); gsub(/_/, " ", $1); times += log($3)
+          if ($7) ratios += log($7 / $3)
+          printf "| `%s` | %s | %.2f | %.3f | %d | %d | %s | %s |\n", $1, $6, $2, $3, $5, $4,
+              $7 ? $7 : "-", $7 ? sprintf("%.2f", $7 / $3) : "-"
+          fflush() }
+        END { printf "geometric mean: %.3f CPU s", exp(times / NR)
+              print ratios ? sprintf(", %.2f times as fast as the other", exp(ratios / NR)) : "" }'
 }
 
 bench_positions() {
-    if [[ ! -f $positions ]]; then
-        echo "positions: skipped, as there is no $positions; set POSITIONS"
-        return
-    fi
-    echo "The peer's times are ${PEER:+measured now with: }${PEER:-those recorded in $positions}"
-    local position expected peer row
-    while read -r -u 3 position expected peer _; do
-        if [[ -n ${PEER:-} ]]; then
-            peer=$(timed sh -c "$PEER \"\$1\"" peer "$position" | cut -d' ' -f2)
-        fi
-        row=$(solve 2 "$position")
-        [[ $row == *" $expected" ]] || { echo "$position is a $expected, not: $row" >&2 && exit 1; }
-        echo "$position $peer $row"
-    done 3< <(grep -v '^#' "$positions") | awk '
-        BEGIN { print "| position | peer s | CPU s | expansions | a second | ratio |\n|---|---|---|---|---|---|" }
-        { gsub(/\|/, "\\|", $1); ratios += log($2 / $4); times += log($4)
-          printf "| `%s` | %.1f | %.3f | %d | %d | %d |\n", $1, $2, $4, $6, $6 / $4, $2 / $4 }
-        END { printf "geometric mean: %.3f s, %d times the peer\n", exp(times / NR), exp(ratios / NR) }'
+    local position expected line peer=${PEER:-}
+    while read -r -u 3 position expected _; do
+        line=$(row "$position")
+        [[ $line == *" $expected "* ]] || { echo "$position is a $expected, not: $line" >&2 && exit 1; }
+        echo "$line"
+    done 3< <(grep -v '^#' "$root/tests/data/reference/speed.tsv") | table
 }
 
-report() {
-    awk -v name="$1" '{ printf "%s: %s, %.1f s wall, %.1f CPU s, %d MiB, %d expansions, %d a second\n",
-        name, $5, $1, $2, $3, $4, $4 / $1 }'
+bench_starts() {
+    local n
+    {
+        for n in ${STARTS:-27 33 47}; do row "$n"; done
+        row "${MISERE:-1-17}" --rules misere
+    } | table
+}
+
+# Positions two random moves from large starts.
+bench_random() {
+    local rules position
+    for rules in normal misere; do
+        while read -r -u 3 position; do
+            row "$position" --rules "$rules"
+        done 3<"$root/configs/bench/$rules.txt" | table
+    done
 }
 
 bench_workers() {
-    local target=${WORKERS_TARGET:-47} one two
-    one=$(solve 1 "$target")
-    two=$(solve 1 "$target" --jobs 2)
-    report "$target, one process" <<<"$one"
-    report "$target, two workers" <<<"$two"
-    awk -v one="${one%% *}" -v two="${two%% *}" 'BEGIN { printf "speed-up: %.2f\n", one / two }'
+    local target=${WORKERS_TARGET:-47}
+    { row "$target" && row "$target" --jobs 2; } | table
 }
 
 # Each start alone, from nothing, up to $BUDGET expansions; plots them in $PLOT.
-bench_starts() {
+bench_plot() {
     local n
     for n in ${STARTS:-$(seq 5 47)}; do
         "$sprouts" bench "$n" --budget "${BUDGET:-1000000}" --json --quiet |
@@ -95,12 +115,10 @@ bench_techniques() {
     done
 }
 
-(($#)) || set -- positions 47 53 27 workers
+(($#)) || set -- positions starts
 for part in "$@"; do
     case $part in
-    positions | workers | starts | techniques) "bench_$part" ;;
-    47) solve 2 47 | report "47 spots, one process" ;;
-    53 | 27) solve 1 "$part" --jobs 2 | report "$part spots, two workers" ;;
+    positions | starts | random | workers | plot | techniques) "bench_$part" ;;
     *) echo "bench.sh: no part is called $part" >&2 && exit 2 ;;
     esac
 done
