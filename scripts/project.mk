@@ -63,7 +63,6 @@ install: $(addprefix build/,$(PROGRAMS) sprouts.1 sprouts.bash) $(LIBRARY)
 	install -D -m 644 build/sprouts.bash '$(TO)/share/bash-completion/completions/sprouts'
 	install -D -m 644 -t '$(TO)/share/sprouts' $(SHARED_FILES)
 	install -D -t '$(TO)/share/sprouts' $(SHARED_SCRIPTS)
-	rm -rf '$(TO)/share/sprouts/book'
 	cd configs && find book -type f -exec install -D -m 644 {} '$(TO)/share/sprouts/{}' ';'
 	for file in $(DOCUMENTS); do install -D -m 644 $$file '$(TO)/share/doc/sprouts/'$$file || exit; done
 
@@ -74,7 +73,8 @@ uninstall:
 	    '$(TO)/include/sprouts.h' \
 	    $(foreach file,$(notdir $(SHARED_FILES) $(SHARED_SCRIPTS)),'$(TO)/share/sprouts/$(file)') \
 	    $(foreach file,$(DOCUMENTS),'$(TO)/share/doc/sprouts/$(file)')
-	rm -rf '$(TO)/share/sprouts/book'
+	cd configs && find book -type f -exec rm -f '$(TO)/share/sprouts/{}' ';'
+	-find '$(TO)/share/sprouts/book' -type d -empty -delete
 	-rmdir '$(TO)/share/sprouts' '$(TO)/share/doc/sprouts/docs' \
 	    '$(TO)/share/doc/sprouts'
 

@@ -85,7 +85,9 @@ class Answers(InNewFolder):
     def test_the_book_is_read_only_when_asked_for(self) -> None:
         with Solver() as solver, Solver(book=True) as with_book:
             self.assertEqual(solver.query(11).outcome, "unknown")
-            self.assertEqual(with_book.solve(11), ("0*11", "win", None, 0))
+            answer = with_book.solve(11)
+            self.assertEqual((answer.outcome, answer.expansions), ("win", 0))
+            self.assertTrue(with_book.moves(11)[0].winning)
 
     def test_canonical_text_is_the_commands(self) -> None:
         with Solver() as solver:

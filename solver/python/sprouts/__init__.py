@@ -10,6 +10,7 @@ a failure of the database or of a file OSError, and running out of memory Memory
 
 from __future__ import annotations
 
+import math
 import os
 import threading
 import weakref
@@ -122,10 +123,11 @@ class Solver:
         After `budget` expansions or `time_limit` seconds it returns what is known. Then, as after
         Ctrl-C, the work is kept and the same call goes on from there.
         """
+        if budget is None and time_limit is None:  # a known answer is not worth starting a thread
+            known = self.query(target)
+            if known.nimber is not None or (known.outcome != "unknown" and not nimber):
+                return known
         request = _request(nimber, budget, time_limit)
-        known = self.query(target)
-        if known.nimber is not None or (known.outcome != "unknown" and not nimber):
-            return known
 
         def work() -> Answer:
             self._call(_library.solve, _text(target), request, self._answer)
@@ -236,7 +238,8 @@ def _request(nimber: bool, budget: int | None, time_limit: float | None) -> _lib
     for name, limit in ("budget", budget), ("time_limit", time_limit):
         if limit is not None and not limit > 0:
             raise ValueError(f"{name} must be positive, or None for no limit")
-    return _library.Request(nimber, min(budget or 0, 2**64 - 1), time_limit or 0, pointer(c_int()))
+    expansions = math.ceil(min(budget or 0, 2**64 - 1))  # people write 1e6
+    return _library.Request(nimber, expansions, time_limit or 0, pointer(c_int()))
 
 
 def _known(number: int) -> int | None:
