@@ -32,9 +32,10 @@ static bool query_or_solve(void *context, Error *error) {
 
 static bool call_for_answer(Call call, const SproutsRequest *request, SproutsAnswer *answer,
                             SproutsError *error) {
-    if (!handle_call(call.solver, request, query_or_solve, &call, error))
+    CallKind kind = call.search ? CALL_SOLVE : CALL_QUERY;
+    if (!handle_call(call.solver, kind, request, query_or_solve, &call, error))
         return false;
-    memcpy(answer, call.solver->results.bytes, sizeof *answer);
+    memcpy(answer, call.solver->latest[kind].items.bytes, sizeof *answer);
     return true;
 }
 
@@ -59,9 +60,9 @@ static bool write_canonical(void *context, Error *error) {
 
 const char *sprouts_canonical(Sprouts *solver, const char *target, SproutsError *error) {
     Call call = {.solver = solver, .target = target};
-    if (!handle_call(solver, NULL, write_canonical, &call, error))
+    if (!handle_call(solver, CALL_CANONICAL, NULL, write_canonical, &call, error))
         return NULL;
-    return ((const SproutsAnswer *)solver->results.bytes)->position;
+    return ((const SproutsAnswer *)solver->latest[CALL_CANONICAL].items.bytes)->position;
 }
 
 static bool list_moves(void *context, Error *error) {
@@ -96,9 +97,9 @@ static bool list_moves(void *context, Error *error) {
 bool sprouts_moves(Sprouts *solver, const char *target, bool solve, const SproutsRequest *request,
                    const SproutsAnswer **moves, size_t *count, SproutsError *error) {
     Call call = {.solver = solver, .target = target, .search = solve};
-    if (!handle_call(solver, request, list_moves, &call, error))
+    if (!handle_call(solver, CALL_MOVES, request, list_moves, &call, error))
         return false;
-    *moves = (const SproutsAnswer *)solver->results.bytes;
-    *count = solver->results.size / sizeof **moves;
+    *moves = (const SproutsAnswer *)solver->latest[CALL_MOVES].items.bytes;
+    *count = solver->latest[CALL_MOVES].items.size / sizeof **moves;
     return true;
 }

@@ -60,8 +60,8 @@ bool sprouts_certify(Sprouts *solver, const char *const *targets, size_t count, 
                      const SproutsRequest *request, const SproutsAnswer **answers,
                      SproutsError *error) {
     Job job = {.solver = solver, .targets = targets, .count = count, .path = path};
-    bool written = handle_call(solver, request, write_certificate, &job, error);
+    bool written = handle_call(solver, CALL_CERTIFY, request, write_certificate, &job, error);
     store_close(job.guide);
-    *answers = (const SproutsAnswer *)solver->results.bytes;
+    *answers = (const SproutsAnswer *)solver->latest[CALL_CERTIFY].items.bytes;
     return written;
 }

@@ -31,7 +31,7 @@ static bool add_fact(void *context, Key key, Fact fact, Error *error) {
         .lives = row.lives,
         .regions = row.regions,
         .cost = listing_cost(row.fact)};
-    buffer_add(&page->solver->results, &added, sizeof added);
+    buffer_add(&page->solver->made.items, &added, sizeof added);
     return true;
 }
 
@@ -46,7 +46,7 @@ static bool fill_page(void *context, Error *error) {
         return false;
     page->listing = listing_create(setup->rules);
     /* An empty page means the end, so one whose keys all lack a name is followed by the next. */
-    for (bool more = setup->store; more && !solver->results.size; more = page->visited) {
+    for (bool more = setup->store; more && !solver->made.items.size; more = page->visited) {
         SproutsCursor after = page->last;
         page->visited = 0;
         if (!store_each_after(setup->store, setup->rules, (Key){after.bytes, after.size},
@@ -59,12 +59,12 @@ static bool fill_page(void *context, Error *error) {
 bool sprouts_facts(Sprouts *solver, SproutsCursor *cursor, const SproutsFact **facts, size_t *count,
                    SproutsError *error) {
     Page page = {.solver = solver, .last = *cursor};
-    bool filled = handle_call(solver, NULL, fill_page, &page, error);
+    bool filled = handle_call(solver, CALL_FACTS, NULL, fill_page, &page, error);
     listing_destroy(page.listing);
     if (!filled)
         return false;
     *cursor = page.last;
-    *facts = (const SproutsFact *)solver->results.bytes;
-    *count = solver->results.size / sizeof **facts;
+    *facts = (const SproutsFact *)solver->latest[CALL_FACTS].items.bytes;
+    *count = solver->latest[CALL_FACTS].items.size / sizeof **facts;
     return true;
 }

@@ -21,13 +21,12 @@ const char *sprouts_version(void) {
     return SPROUTS_VERSION;
 }
 
-static void forget_results(Sprouts *solver) {
-    position_list_free(&solver->targets);
-    position_list_free(&solver->children);
-    void **blocks = (void **)solver->blocks.bytes;
-    for (size_t i = 0; i < solver->blocks.size / sizeof *blocks; i++)
+static void free_results(Results *results) {
+    void **blocks = (void **)results->blocks.bytes;
+    for (size_t i = 0; i < results->blocks.size / sizeof *blocks; i++)
         free(blocks[i]);
-    solver->blocks.size = solver->results.size = 0;
+    free(blocks);
+    free(results->items.bytes);
 }
 
 static void drop_engine(Sprouts *solver) {
@@ -47,15 +46,20 @@ static bool report(const Error *failure, SproutsError *error) {
     return false;
 }
 
-bool handle_call(Sprouts *solver, const SproutsRequest *request,
+bool handle_call(Sprouts *solver, CallKind kind, const SproutsRequest *request,
                  bool (*work)(void *context, Error *error), void *context, SproutsError *error) {
-    forget_results(solver);
     solver->request = request ? *request : (SproutsRequest){0};
     solver->began = clock_now();
     Error failure;
-    if (solver->request.nimber && rules_misere(solver->setup.rules))
-        error_set(&failure, STATUS_USAGE, "misere play has no nimbers");
-    else if (alloc_guard(work, context, &failure))
+    bool done = solver->request.nimber && rules_misere(solver->setup.rules)
+                    ? error_set(&failure, STATUS_USAGE, "misere play has no nimbers")
+                    : alloc_guard(work, context, &failure);
+    position_list_free(&solver->targets);
+    position_list_free(&solver->children);
+    free_results(&solver->latest[kind]);
+    solver->latest[kind] = solver->made;
+    solver->made = (Results){0};
+    if (done)
         return true;
     report(&failure, error);
     /* With no database, the engine has the only copy of the facts, and it is not what failed. */
@@ -139,7 +143,7 @@ const Position *handle_read(Sprouts *solver, const char *target, bool trees, Err
 }
 
 void *handle_keep(Sprouts *solver, void *block) {
-    buffer_add(&solver->blocks, &block, sizeof block);
+    buffer_add(&solver->made.blocks, &block, sizeof block);
     return block;
 }
 
@@ -147,7 +151,7 @@ void handle_add_answer(Sprouts *solver, const Position *position, Answer answer,
                        uint64_t expansions) {
     SproutsAnswer added = {handle_keep(solver, notation_write(position)),
                            (SproutsOutcome)answer.outcome, answer.nimber, expansions};
-    buffer_add(&solver->results, &added, sizeof added);
+    buffer_add(&solver->made.items, &added, sizeof added);
 }
 
 /* The program may change its working folder before the database is opened. */
@@ -218,11 +222,10 @@ Sprouts *sprouts_open(const SproutsOptions *options, SproutsError *error) {
 void sprouts_close(Sprouts *solver) {
     if (!solver)
         return;
-    forget_results(solver);
     drop_engine(solver);
     book_close(solver->setup.book);
-    free(solver->blocks.bytes);
-    free(solver->results.bytes);
+    for (size_t kind = 0; kind < CALL_COUNT; kind++)
+        free_results(&solver->latest[kind]);
     free(solver->db);
     free(solver);
 }

@@ -6,23 +6,40 @@
 #include "engine/engine.h"
 #include "game/position/position_list.h"
 
+/* What a call gives its caller. */
+typedef struct {
+    Buffer items;  /* of SproutsAnswer or SproutsFact */
+    Buffer blocks; /* pointers to free */
+} Results;
+
+typedef enum {
+    CALL_CANONICAL,
+    CALL_QUERY,
+    CALL_SOLVE,
+    CALL_MOVES,
+    CALL_FACTS,
+    CALL_CERTIFY,
+    CALL_COUNT
+} CallKind;
+
 struct Sprouts {
     char *db; /* an absolute path, or NULL */
     bool read_only;
     EngineSetup setup; /* owns the store and the book */
     Engine *engine;    /* made when first needed, and again after a failure */
-    /* Of the latest call: */
+    Results latest[CALL_COUNT];
+    /* Of the call under way: */
     SproutsRequest request;
     double began;
     char subject[sizeof((StoreJob *)NULL)->targets]; /* what `status` shows as the job */
     PositionList targets, children;
-    Buffer blocks;  /* pointers to free */
-    Buffer results; /* of SproutsAnswer or SproutsFact */
+    Results made;
 };
 
-/* Makes one call of the library: forgets the last one's results, and runs `work`. If that fails, in
- * any way, it leaves the handle usable. `request` may be NULL. */
-bool handle_call(Sprouts *solver, const SproutsRequest *request,
+/* Makes one call of the library: runs `work`, and only then lets its results replace the latest of
+ * their kind, to which its arguments may point. If it fails, in any way, the handle stays usable.
+ * `request` may be NULL. */
+bool handle_call(Sprouts *solver, CallKind kind, const SproutsRequest *request,
                  bool (*work)(void *context, Error *error), void *context, SproutsError *error);
 
 /* Whether the call may go on. `context` is the handle. */
@@ -47,7 +64,7 @@ WorkLimits handle_limits(Sprouts *solver);
  * it takes the sums of misere play that sprouts_facts() gives, which have no moves. */
 const Position *handle_read(Sprouts *solver, const char *target, bool trees, Error *error);
 
-/* Returns `block`, which the next call frees. */
+/* Returns `block`, which is freed with the call's results. */
 void *handle_keep(Sprouts *solver, void *block);
 
 void handle_add_answer(Sprouts *solver, const Position *position, Answer answer,

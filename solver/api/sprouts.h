@@ -3,8 +3,9 @@
  *
  * A function that fails returns false or NULL and fills `error`, and the handle stays usable. The
  * library prints nothing, never exits, and leaves no signal handler installed. What a result points
- * to belongs to the handle, and is valid until its next call. A process may have any number of
- * handles, also on one database. One thread at a time uses a handle, and none does after fork(). */
+ * to belongs to the handle, and lasts until its next call of the same function has returned. A
+ * process may have any number of handles, also on one database. One thread at a time uses a handle,
+ * and none does after fork(). */
 #ifndef SPROUTS_API_SPROUTS_H
 #define SPROUTS_API_SPROUTS_H
 
