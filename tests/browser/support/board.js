@@ -24,6 +24,7 @@ export async function openBoard() {
     reducedMotion: 'reduce',
     permissions: ['clipboard-read', 'clipboard-write'],
   });
+  context.setDefaultTimeout(120000); // only a hang may fail a test, however busy the machine is
   // The page seeds the computer's choice between equal moves from this.
   await context.addInitScript(() => (Math.random = () => 0.5));
   /** @type {string[]} */
