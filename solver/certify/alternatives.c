@@ -9,6 +9,7 @@
  * proof seldom has a cheaper reason, since the solve has looked hard for one. */
 enum {
     SAVING_MIN = 20,
+    USERS_MAX = 16,
     SAVING_MAX = 3000,
     TURNS = 8,
     SEARCH_BYTES = 128 << 20,
@@ -86,15 +87,22 @@ static bool search_children_of(Searcher *searcher, const Goal *win, uint64_t bud
     return found;
 }
 
-/* The weight that the proof would lose without the win's reason. */
+/* The win's share of the weight that the proof would lose without the lands of its reason. Those
+ * with many users are not counted, as some user would keep them. */
 static uint64_t saving_of(Graph *graph, const Goal *win) {
     const Reason *reason = graph_reason(graph, win, win->chosen);
-    uint64_t before = graph->weight;
-    for (size_t i = 0; i < reason->count; i++)
-        graph_release(graph, reason->needs[i]);
-    uint64_t saving = before - graph->weight;
-    for (size_t i = 0; i < reason->count; i++)
-        graph_hold(graph, reason->needs[i]);
+    uint64_t saving = 0;
+    for (size_t i = 0; i < reason->count; i++) {
+        uint32_t uses = graph_goal(graph, reason->needs[i])->uses;
+        if (uses > USERS_MAX)
+            continue;
+        uint64_t before = graph->weight;
+        for (uint32_t use = 0; use < uses; use++)
+            graph_release(graph, reason->needs[i]);
+        saving += (before - graph->weight) / uses;
+        for (uint32_t use = 0; use < uses; use++)
+            graph_hold(graph, reason->needs[i]);
+    }
     return saving;
 }
 

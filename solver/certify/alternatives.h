@@ -1,4 +1,4 @@
-/* Searches a little for other ways to win, where the reason of one win alone costs many lines. The
+/* Searches a little for other ways to win, where a win's share of its reason is many lines. The
  * solve stopped at the first way that it found, and did not know what the rest of the proof has. */
 #ifndef SPROUTS_CERTIFY_ALTERNATIVES_H
 #define SPROUTS_CERTIFY_ALTERNATIVES_H
