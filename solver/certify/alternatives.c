@@ -94,14 +94,8 @@ static uint64_t saving_of(Graph *graph, const Goal *win) {
     uint64_t saving = 0;
     for (size_t i = 0; i < reason->count; i++) {
         uint32_t uses = graph_goal(graph, reason->needs[i])->uses;
-        if (uses > USERS_MAX)
-            continue;
-        uint64_t before = graph->weight;
-        for (uint32_t use = 0; use < uses; use++)
-            graph_release(graph, reason->needs[i]);
-        saving += (before - graph->weight) / uses;
-        for (uint32_t use = 0; use < uses; use++)
-            graph_hold(graph, reason->needs[i]);
+        if (uses <= USERS_MAX)
+            saving += graph_own_weight(graph, reason->needs[i]) / uses;
     }
     return saving;
 }

@@ -138,6 +138,43 @@ void graph_release(Graph *graph, GoalId id) {
     release_needs(graph, goal);
 }
 
+static void visit_needs(Graph *graph, const Reason *reason, Numbers *visited) {
+    for (size_t i = 0; i < reason->count; i++) {
+        Goal *need = graph_goal(graph, reason->needs[i]);
+        if (!need->uses) {
+            need->uses = 1;
+            numbers_add(visited, reason->needs[i]);
+        }
+    }
+}
+
+uint64_t graph_added_weight(Graph *graph, const Reason *reason, uint64_t most, Numbers *scratch) {
+    uint64_t added = 0;
+    scratch->count = 0;
+    visit_needs(graph, reason, scratch);
+    for (size_t i = 0; i < scratch->count && added < most; i++) {
+        const Goal *goal = graph_goal(graph, scratch->at[i]);
+        added += weight_of(goal);
+        if (goal->chosen)
+            visit_needs(graph, graph_reason(graph, goal, goal->chosen), scratch);
+    }
+    for (size_t i = 0; i < scratch->count; i++)
+        graph_goal(graph, scratch->at[i])->uses = 0;
+    return added;
+}
+
+uint64_t graph_own_weight(Graph *graph, GoalId id) {
+    Goal *goal = graph_goal(graph, id);
+    uint32_t uses = goal->uses;
+    uint64_t before = graph->weight;
+    goal->uses = 1;
+    graph_release(graph, id);
+    uint64_t own = before - graph->weight;
+    graph_hold(graph, id);
+    goal->uses = uses;
+    return own;
+}
+
 void graph_choose(Graph *graph, GoalId id, size_t place) {
     Goal *goal = graph_goal(graph, id);
     if (goal->uses) {

@@ -106,4 +106,10 @@ void graph_release(Graph *graph, GoalId id);
 /* Makes the reason at `place` the goal's chosen one. */
 void graph_choose(Graph *graph, GoalId id, size_t place);
 
+/* What a reason would add to the proof as it stands. It stops counting once that is `most`. */
+uint64_t graph_added_weight(Graph *graph, const Reason *reason, uint64_t most, Numbers *scratch);
+
+/* What the proof would lose if nothing used a goal that is in use. */
+uint64_t graph_own_weight(Graph *graph, GoalId id);
+
 #endif

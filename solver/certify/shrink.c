@@ -9,7 +9,7 @@
 
 /* The steps take one core, so they are left out of larger proofs. A loss with more uses than that
  * is not worth trying to drop. */
-enum { GOALS_MAX = 5000000, USES_MAX = 32, STEPS_A_POLL = 256 };
+enum { GOALS_MAX = 5000000, USES_MAX = 32, NEW_WEIGHT_MAX = 1000, STEPS_A_POLL = 256 };
 
 /* Steps and searches are repeated while they save more than one part in so many. The searches take
  * one core, so they are bounded, and left out where that would hardly show. */
@@ -26,6 +26,7 @@ typedef struct {
     uint64_t *offers; /* sorted: a loss, then a win in use with a reason that needs it */
     size_t count, capacity;
     Numbers undo; /* pairs of a win and its reason before the step */
+    Numbers scratch;
 } Shrinker;
 
 static int compare_offers(const void *a, const void *b) {
@@ -71,26 +72,18 @@ static bool needs(const Reason *reason, GoalId loss) {
     return i < reason->count;
 }
 
-/* What a reason would add to the proof as it stands. */
-static uint64_t added_weight(Graph *graph, const Reason *reason) {
-    uint64_t before = graph->weight;
-    for (size_t i = 0; i < reason->count; i++)
-        graph_hold(graph, reason->needs[i]);
-    uint64_t added = graph->weight - before;
-    for (size_t i = 0; i < reason->count; i++)
-        graph_release(graph, reason->needs[i]);
-    return added;
-}
-
-/* Of the reasons that need the loss, or that do not, the one that adds least; 0 if none is proved.
- */
-static size_t best_reason(Graph *graph, const Goal *win, GoalId loss, bool with) {
+/* Of the reasons that need the loss, or that do not, the one that adds least; 0 if none adds less
+ * than `least`. */
+static size_t best_reason(Shrinker *shrinker, const Goal *win, GoalId loss, bool with,
+                          uint64_t least) {
+    Graph *graph = shrinker->graph;
     size_t best = 0;
-    uint64_t least = GRAPH_UNPROVED;
     const Reason *reason;
     for (size_t place = EXPANSION_REASONS; least && (reason = graph_reason(graph, win, place));
          place += 1 + reason->count) {
-        uint64_t added = needs(reason, loss) == with ? added_weight(graph, reason) : least;
+        uint64_t added = needs(reason, loss) == with
+                             ? graph_added_weight(graph, reason, least, &shrinker->scratch)
+                             : least;
         if (added < least) {
             best = place;
             least = added;
@@ -114,12 +107,14 @@ static void try_step(Shrinker *shrinker, const uint64_t *offers, size_t count) {
     if (users < uses)
         return;
     uint64_t before = graph->weight;
+    /* Weighing costs as much as what is weighed, and a large database offers very large proofs. */
+    uint64_t most = uses ? graph_own_weight(graph, loss) + 1 : NEW_WEIGHT_MAX;
     shrinker->undo.count = 0;
     for (size_t i = 0; i < count; i++) {
         const Goal *win = graph_goal(graph, (GoalId)offers[i]);
         if (uses ? !is_user(graph, win, loss) : !win->uses)
             continue;
-        size_t place = best_reason(graph, win, loss, !uses);
+        size_t place = best_reason(shrinker, win, loss, !uses, most);
         if (!place && (uses || !graph_goal(graph, loss)->uses))
             break;
         if (!place)
@@ -193,5 +188,6 @@ bool shrink_proof(Proof *proof, bool search) {
     }
     free(shrinker.offers);
     free(shrinker.undo.at);
+    free(shrinker.scratch.at);
     return !proof->failed;
 }
