@@ -59,7 +59,7 @@ lint-shell:
 
 lint-tidy: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
-# One file: make tidy/common/base/lines.c
+# One file: make tidy/common/base/text/lines.c
 tidy/%: FORCE
 	@clang-tidy --quiet $* -- $(LANGUAGE) $(WARNINGS) $(INCLUDES) -Itests/unit -DBUILD_ID='""' \
 	    -fno-caret-diagnostics

@@ -1,6 +1,6 @@
 #include "base/work_limits.h"
 
-#include "base/units.h"
+#include "base/text/units.h"
 
 bool work_limits_poll(const WorkLimits *limits, Error *error) {
     return !limits->poll || limits->poll(limits->context, error);

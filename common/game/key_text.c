@@ -16,7 +16,3 @@ size_t key_text(Key key, char text[NOTATION_LAND_SIZE]) {
         length += (size_t)sprintf(text + length, "%02x", key.bytes[i]);
     return length;
 }
-
-size_t notation_write_key(Key key, char text[NOTATION_LAND_SIZE]) {
-    return key_text(key, text);
-}

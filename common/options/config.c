@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "base/bytes.h"
-#include "base/lines.h"
-#include "base/words.h"
+#include "base/text/lines.h"
+#include "base/text/words.h"
 
 /* inih gets its lines from our reader, which knows encodings and line numbers. Its lines are too
  * short for a long path, so it gets only their beginning, and the value is taken from ours. */

@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "base/units.h"
-#include "base/words.h"
+#include "base/text/units.h"
+#include "base/text/words.h"
 
 const OptionRow OPTION_ROWS[OPTIONS_COUNT] = {
 #define OPTION(field, name, kind, value_name, initial, least, most, help)                          \

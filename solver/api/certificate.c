@@ -1,6 +1,6 @@
 /* sprouts_certify() */
 #include "api/handle.h"
-#include "base/outfile.h"
+#include "base/text/outfile.h"
 #include "certify/certify.h"
 
 typedef struct {

@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/units.h"
+#include "base/text/units.h"
+#include "base/text/words.h"
 #include "base/version.h"
-#include "base/words.h"
 #include "engine/memory.h"
 #include "game/misere/sum_notation.h"
 #include "game/position/target.h"

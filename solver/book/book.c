@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/dictionary.h"
-#include "base/lines.h"
+#include "base/text/lines.h"
 #include "book/book_file.h"
 #include "game/key_children.h"
 #include "game/position/notation.h"

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "base/outfile.h"
-#include "base/zstd_stream.h"
+#include "base/text/outfile.h"
+#include "base/text/zstd_stream.h"
 #include "game/pendant/lemmas.h"
 
 enum { HEADER_SIZE = 128, LONG_NUMBER = 0x80 };

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/outfile.h"
+#include "base/text/outfile.h"
 #include "book/book_file.h"
 #include "certify/derive.h"
 #include "certify/gaps.h"

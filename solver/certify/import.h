@@ -2,7 +2,7 @@
 #ifndef SPROUTS_CERTIFY_IMPORT_H
 #define SPROUTS_CERTIFY_IMPORT_H
 
-#include "base/lines.h"
+#include "base/text/lines.h"
 #include "store/store.h"
 
 /* Reads on from the certificate's `first` line. Once all of it has been derived, sets `rules` and

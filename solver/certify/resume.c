@@ -8,7 +8,7 @@
 #include <xxhash.h>
 
 #include "base/clock.h"
-#include "base/outfile.h"
+#include "base/text/outfile.h"
 #include "base/version.h"
 
 enum { SAVE_SECONDS = 5 };

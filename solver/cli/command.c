@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/words.h"
+#include "base/text/words.h"
 
 const Command *const COMMANDS[] = {
 #define COMMAND(name) &COMMAND_##name,

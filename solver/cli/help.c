@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/words.h"
+#include "base/text/words.h"
 
 const char HELP_TARGETS[] =
     "A TARGET is a number of spots (47), a range of them (1-20), or a position in the notation of "

@@ -1,7 +1,7 @@
 #include "cli/manual.h"
 
+#include "base/text/words.h"
 #include "base/version.h"
-#include "base/words.h"
 #include "cli/command.h"
 #include "cli/help.h"
 

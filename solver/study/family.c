@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/bytes.h"
-#include "base/words.h"
+#include "base/text/words.h"
 #include "game/position/notation.h"
 #include "game/position/target.h"
 

@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 #include "base/random.h"
-#include "base/units.h"
+#include "base/text/units.h"
 #include "store/store.h"
 
 enum { KEY_BYTES = 20, QUEUE_BYTES = 16 << 20 };

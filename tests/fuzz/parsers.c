@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "../unit/support/scratch_file.h"
-#include "base/lines.h"
+#include "base/text/lines.h"
 #include "cli/io/targets.h"
 #include "game/key_text.h"
 #include "game/movegen/children.h"

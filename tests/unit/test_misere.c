@@ -3,8 +3,8 @@
 
 #include "base/random.h"
 #include "game/drawing/drawing_position.h"
+#include "game/key_text.h"
 #include "game/misere/misere.h"
-#include "game/position/notation.h"
 #include "support/games.h"
 #include "support/slow.h"
 
@@ -89,7 +89,7 @@ static void assert_written(Misere *misere, const char *position, const char *exp
     Position parsed = games_parse(position);
     MisereSum whole = misere_sum(misere, &parsed);
     char text[NOTATION_LAND_SIZE];
-    notation_write_key(whole.key, text);
+    key_text(whole.key, text);
     assert_string_equal(text, expected);
     assert_int_equal(whole.odd, odd);
     position_free(&parsed);
@@ -114,7 +114,7 @@ static void any_bytes_can_be_written(void **state) {
         for (size_t at = 0; at < size; at++)
             bytes[at] = (uint8_t)random_below(&seed, at || i % 2 ? 256 : 16);
         char text[NOTATION_LAND_SIZE];
-        size_t length = notation_write_key((Key){bytes, size}, text);
+        size_t length = key_text((Key){bytes, size}, text);
         assert_true(length > 0 && length == strlen(text));
         free(bytes);
     }

@@ -29,7 +29,7 @@ typedef struct {
 enum {
     LABELS_PER_WORD = sizeof(uint32_t),
     WORDS_USUAL = 7, /* enough for nearly every move */
-    WORDS_MAX = 2 * MOVE_LANDS_MAX + (SLOTS_MAX + SMALL_REGIONS_MAX) / LABELS_PER_WORD,
+    WORDS_MAX = 2 * MOVE_LANDS_MAX + (SLOTS_MAX + SIMD_REGIONS_MAX) / LABELS_PER_WORD,
 };
 
 _Static_assert((int)CURVES_MAX > (int)REMEMBERED_MAX, "a remembered skeleton has one batch");
@@ -124,7 +124,7 @@ static void gather_any(const Movegen *movegen, uint8_t outside, uint8_t inside,
 
 /* The same, with vector code. False if it cannot be done. */
 static bool gather_simd(Movegen *movegen, uint8_t outside, uint8_t inside, Gathered *gathered) {
-#ifdef SMALL_LANDS
+#ifdef SIMD_LANDS
     if (!movegen->fits_simd)
         return false;
     if (!movegen->drawn)

@@ -21,7 +21,7 @@ enum {
 typedef struct {
     uint64_t corners[2];
     uint32_t place; /* of its skeleton */
-    uint8_t slots[SMALL_REGIONS_MAX];
+    uint8_t slots[SIMD_REGIONS_MAX];
 } Recent;
 
 /* The arena starts with zeros, as place 0 means none, and with the recent lands. */
@@ -149,7 +149,7 @@ Skeleton *skeletons_of_land(Skeletons *skeletons, const Land *land, Form *form) 
     return find_or_add(skeletons, lookup, form);
 }
 
-#ifdef SMALL_LANDS
+#ifdef SIMD_LANDS
 static bool find_small(Skeletons *skeletons, const SimdLand *land, Recent *found) {
     Lookup lookup = {skeletons, 0, NULL};
     Form form;
@@ -174,15 +174,15 @@ Skeleton *skeletons_of_simd(Skeletons *skeletons, const SimdLand *land, uint8_t 
     bool recalled = recent->place && memcmp(recent->corners, corners, sizeof corners) == 0;
     if (!recalled && !find_small(skeletons, land, recent))
         return NULL;
-    for (unsigned s = 0; s < SMALL_REGIONS_MAX; s++)
+    for (unsigned s = 0; s < SIMD_REGIONS_MAX; s++)
         counts[s] = land->untouched[recent->slots[s]];
     return (Skeleton *)(skeletons->arena.bytes + recent->place);
 }
 
 /* False if the land is too large. Each of its regions must have a corner. */
 static bool to_simd(const Land *land, SimdLand *simd) {
-    if (land_corners(land) > SMALL_CORNERS_MAX || land_boundaries(land) > SMALL_BOUNDARIES_MAX ||
-        land->regions > SMALL_REGIONS_MAX)
+    if (land_corners(land) > SIMD_CORNERS_MAX || land_boundaries(land) > SIMD_BOUNDARIES_MAX ||
+        land->regions > SIMD_REGIONS_MAX)
         return false;
     Links links;
     links_find(land, &links);
@@ -193,10 +193,10 @@ static bool to_simd(const Land *land, SimdLand *simd) {
         simd->untouched[c] = land->untouched[links.region[links.boundary[c]]];
     }
     for (unsigned r = 0; r < land->regions; r++) {
-        unsigned begins = land->untouched[r] ? SMALL_SLOT : SMALL_REGION;
+        unsigned begins = land->untouched[r] ? SIMD_SLOT : SIMD_REGION;
         for (unsigned b = land->first_boundary[r]; b < land->first_boundary[r + 1]; b++) {
             simd->corner[land->first_corner[b]] |= (uint8_t)begins;
-            begins = SMALL_BOUNDARY;
+            begins = SIMD_BOUNDARY;
         }
     }
     return true;
@@ -205,7 +205,7 @@ static bool to_simd(const Land *land, SimdLand *simd) {
 
 Skeleton *skeletons_of_any(Skeletons *skeletons, const Land *land, uint8_t *counts) {
     Skeleton *skeleton = NULL;
-#ifdef SMALL_LANDS
+#ifdef SIMD_LANDS
     SimdLand simd;
     if (simd_supported() && to_simd(land, &simd))
         skeleton = skeletons_of_simd(skeletons, &simd, counts);

@@ -46,10 +46,10 @@ Skeleton *skeletons_of_key(Skeletons *skeletons, Key key);
 void *skeletons_take(Skeletons *skeletons, size_t bytes);
 
 /* As skeletons_of_land(), or NULL where simd_canon() fails. `counts` needs room for
- * SMALL_REGIONS_MAX. */
+ * SIMD_REGIONS_MAX. */
 Skeleton *skeletons_of_simd(Skeletons *skeletons, const SimdLand *land, uint8_t *counts);
 
-/* Whichever of the two serves. `counts` needs room for the land's slots, and SMALL_REGIONS_MAX. */
+/* Whichever of the two serves. `counts` needs room for the land's slots, and SIMD_REGIONS_MAX. */
 Skeleton *skeletons_of_any(Skeletons *skeletons, const Land *land, uint8_t *counts);
 
 /* Turns a skeleton's bytes followed by its counts, in any of their orders, into the land's key. */

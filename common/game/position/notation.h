@@ -22,9 +22,6 @@ bool notation_parse_sum(const char *text, size_t length, Position *position, Err
  * length. There is no closing dot, as in a .spr file. */
 size_t notation_write_land(const Land *land, char text[NOTATION_LAND_SIZE]);
 
-/* The old name of key_text(). */
-size_t notation_write_key(Key key, char text[NOTATION_LAND_SIZE]);
-
 /* The canonical text, which is a valid target: `!` if empty, and with a closing dot if it would be
  * digits alone, but for its heap. The caller frees it. */
 char *notation_write(const Position *position);

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "base/words.h"
+#include "base/text/words.h"
 #include "game/position/notation.h"
 
 #define DIGITS "0123456789"

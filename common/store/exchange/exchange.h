@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "base/lines.h"
+#include "base/text/lines.h"
 #include "store/exchange/bulk_load.h"
 #include "store/exchange/glop_format.h"
 

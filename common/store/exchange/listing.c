@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/units.h"
-#include "base/words.h"
+#include "base/text/units.h"
+#include "base/text/words.h"
 #include "game/misere/sum_notation.h"
 
 #define FIELDS "nimber lives regions cost"

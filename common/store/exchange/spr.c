@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/lines.h"
-#include "base/units.h"
-#include "base/words.h"
+#include "base/text/lines.h"
+#include "base/text/units.h"
+#include "base/text/words.h"
 #include "game/movegen/moves.h"
 #include "game/position/notation.h"
 #include "store/exchange/exchange.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "base/outfile.h"
+#include "base/text/outfile.h"
 #include "certify/certify.h"
 #include "cli/command.h"
 #include "cli/io/output.h"

@@ -1,6 +1,6 @@
 /* sprouts export: writes the database's nimbers as a .spr file. */
-#include "base/jsonl.h"
-#include "base/outfile.h"
+#include "base/text/jsonl.h"
+#include "base/text/outfile.h"
 #include "cli/command.h"
 #include "cli/io/exchange_output.h"
 

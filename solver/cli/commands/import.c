@@ -1,7 +1,7 @@
 /* sprouts import: adds the claims of .spr files, and the facts of certificates. */
 #include "certify/import.h"
 #include "base/clock.h"
-#include "base/units.h"
+#include "base/text/units.h"
 #include "cli/command.h"
 #include "cli/io/exchange_output.h"
 

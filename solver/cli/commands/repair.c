@@ -1,5 +1,5 @@
 /* sprouts repair: salvages a damaged database. */
-#include "base/jsonl.h"
+#include "base/text/jsonl.h"
 #include "cli/command.h"
 #include "cli/io/exchange_output.h"
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/bytes.h"
-#include "base/lines.h"
+#include "base/text/lines.h"
 #include "cli/command.h"
 #include "cli/io/study_session.h"
 #include "cli/launch.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
-#include "base/jsonl.h"
+#include "base/text/jsonl.h"
 #include "cli/command.h"
 #include "cli/io/targets.h"
 #include "game/position/notation.h"

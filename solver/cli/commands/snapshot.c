@@ -1,6 +1,6 @@
 /* sprouts snapshot: copies a database, live or not. */
-#include "base/jsonl.h"
-#include "base/units.h"
+#include "base/text/jsonl.h"
+#include "base/text/units.h"
 #include "cli/command.h"
 #include "cli/io/exchange_output.h"
 #include "cli/io/snapshot_rotation.h"

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "base/jsonl.h"
-#include "base/outfile.h"
+#include "base/text/jsonl.h"
+#include "base/text/outfile.h"
 #include "cli/command.h"
 #include "cli/io/targets.h"
 #include "cli/io/weights.h"

@@ -1,6 +1,6 @@
 #include "cli/io/exchange_output.h"
 
-#include "base/units.h"
+#include "base/text/units.h"
 
 bool exchange_output_needs_out(const Options *options, const char *command, const char *kind,
                                Error *error) {

@@ -2,7 +2,7 @@
 #ifndef SPROUTS_CLI_IO_EXCHANGE_OUTPUT_H
 #define SPROUTS_CLI_IO_EXCHANGE_OUTPUT_H
 
-#include "base/jsonl.h"
+#include "base/text/jsonl.h"
 #include "options/options.h"
 #include "store/exchange/exchange.h"
 

@@ -2,7 +2,7 @@
 #ifndef SPROUTS_CLI_IO_OUTPUT_H
 #define SPROUTS_CLI_IO_OUTPUT_H
 
-#include "base/jsonl.h"
+#include "base/text/jsonl.h"
 #include "cli/io/targets.h"
 #include "game/answer.h"
 

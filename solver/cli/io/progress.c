@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/units.h"
+#include "base/text/units.h"
 
 #define SAMPLE_SECONDS 0.5
 /* Plain lines and the log's begin this far apart, and thin out as a run goes on. */

@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/jsonl.h"
-#include "base/units.h"
+#include "base/text/jsonl.h"
+#include "base/text/units.h"
 
 /* Allows for a slow file system and for clocks that differ. */
 #define STALE_SECONDS 120.0

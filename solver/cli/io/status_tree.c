@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "base/jsonl.h"
-#include "base/units.h"
+#include "base/text/jsonl.h"
+#include "base/text/units.h"
 #include "game/misere/sum_notation.h"
 #include "game/position/fact.h"
 

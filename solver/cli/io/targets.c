@@ -6,9 +6,9 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "base/lines.h"
-#include "base/units.h"
-#include "base/words.h"
+#include "base/text/lines.h"
+#include "base/text/units.h"
+#include "base/text/words.h"
 #include "game/misere/sum_notation.h"
 #include "game/position/position_list.h"
 #include "game/position/rules.h"

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/words.h"
+#include "base/text/words.h"
 
 static bool choose_rules(RecordedGame *game, const Options *options, Error *error) {
     Rules asked = options->rules;

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/words.h"
+#include "base/text/words.h"
 
 #define MPIRUN_SECONDS 10.0
 

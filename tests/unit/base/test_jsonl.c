@@ -6,7 +6,7 @@
 #include <cmocka.h>
 #include <math.h>
 
-#include "base/jsonl.h"
+#include "base/text/jsonl.h"
 
 static void values_nest_with_their_commas(void **state) {
     (void)state;

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "base/lines.h"
+#include "base/text/lines.h"
 #include "support/scratch_file.h"
 
 typedef LinesResult Next(Lines *lines, Line *line, Error *error);

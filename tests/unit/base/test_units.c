@@ -6,7 +6,7 @@
 #include <cmocka.h>
 
 #include "base/clock.h"
-#include "base/units.h"
+#include "base/text/units.h"
 
 #define COUNT(items) (sizeof(items) / sizeof *(items))
 

@@ -9,18 +9,18 @@
 #include "game/position/canon.h"
 
 #if defined(__x86_64__)
-#define SMALL_LANDS
+#define SIMD_LANDS
 #endif
 
 enum {
-    SMALL_LANES = 32,
-    SMALL_CORNERS_MAX = SMALL_LANES - 1,
-    SMALL_BOUNDARIES_MAX = 15,
-    SMALL_REGIONS_MAX = SKETCHED_REGIONS_MAX,
+    SIMD_LANES = 32,
+    SIMD_CORNERS_MAX = SIMD_LANES - 1,
+    SIMD_BOUNDARIES_MAX = 15,
+    SIMD_REGIONS_MAX = SKETCHED_REGIONS_MAX,
 };
 
 /* The high bits of a boundary's first corner say what begins there. */
-enum { SMALL_SPOT = 63, SMALL_BOUNDARY = 64, SMALL_REGION = 128, SMALL_SLOT = 192 };
+enum { SIMD_SPOT = 63, SIMD_BOUNDARY = 64, SIMD_REGION = 128, SIMD_SLOT = 192 };
 
 /* A reduced land. The low bits of a corner are CORNER_ONE, CORNER_TWO, or CORNER_LETTER plus the
  * index of its letter's other corner. Zeros follow the last corner; a start has only zeros.
@@ -28,32 +28,32 @@ enum { SMALL_SPOT = 63, SMALL_BOUNDARY = 64, SMALL_REGION = 128, SMALL_SLOT = 19
  *   0*2.1A.2|A     corner    = SLOT+ONE  LETTER+3  BOUNDARY+TWO  REGION+LETTER+1  0 ...
  *                  untouched = 2         2         2             0                    */
 typedef struct {
-    uint8_t corner[SMALL_LANES];
-    uint8_t untouched[SMALL_LANES]; /* of a corner's region */
+    uint8_t corner[SIMD_LANES];
+    uint8_t untouched[SIMD_LANES]; /* of a corner's region */
 } SimdLand;
 
-/* A corner's home is SMALL_HOMES times its region, plus a number for its boundary. */
-enum { SMALL_HOMES = 16 };
+/* A corner's home is SIMD_HOMES times its region, plus a number for its boundary. */
+enum { SIMD_HOMES = 16 };
 
 /* The corners of a MoveList's land, in the form that simd_draw() copies from. */
 typedef struct {
     const MoveList *move_list;
-    uint8_t name[2 * SMALL_LANES];
-    uint8_t home[2 * SMALL_LANES];
+    uint8_t name[2 * SIMD_LANES];
+    uint8_t home[2 * SIMD_LANES];
 } SimdMoveList;
 
 /* An unreduced land. The corners of each home, and of each region, are together. The last region is
  * the inside of the curve, and empty after a join. */
 typedef struct {
-    uint8_t mate[SMALL_LANES];  /* as in Links */
-    uint8_t digit[SMALL_LANES]; /* of a corner that is its own mate */
-    uint8_t home[SMALL_LANES];
-    uint8_t untouched[SMALL_LANES]; /* of a region */
+    uint8_t mate[SIMD_LANES];  /* as in Links */
+    uint8_t digit[SIMD_LANES]; /* of a corner that is its own mate */
+    uint8_t home[SIMD_LANES];
+    uint8_t untouched[SIMD_LANES]; /* of a region */
     unsigned corners, regions;
     unsigned region; /* the outside of the curve */
 } SimdRaw;
 
-/* Whether this processor can run the functions below. The last three exist only if SMALL_LANDS is
+/* Whether this processor can run the functions below. The last three exist only if SIMD_LANDS is
  * defined. */
 bool simd_supported(void);
 

@@ -2,7 +2,7 @@
  * masks: the low half forwards, the high half backwards. */
 #include "game/movegen/simd/simd.h"
 
-#ifdef SMALL_LANDS
+#ifdef SIMD_LANDS
 #include <limits.h>
 
 #include "game/movegen/simd/simd_colour.h"
@@ -19,8 +19,8 @@ typedef struct {
 } Cursor;
 
 typedef struct {
-    uint8_t symbols[3 * SMALL_LANES];
-    uint8_t slots[SMALL_REGIONS_MAX + 1]; /* a corner of each */
+    uint8_t symbols[3 * SIMD_LANES];
+    uint8_t slots[SIMD_REGIONS_MAX + 1]; /* a corner of each */
 } Spelling;
 
 typedef struct {
@@ -48,22 +48,22 @@ typedef struct {
 } Choice;
 
 LANES_INLINE uint64_t both_ways(uint32_t corners) {
-    return (uint64_t)corners << SMALL_LANES | corners;
+    return (uint64_t)corners << SIMD_LANES | corners;
 }
 
 /* Negates the lanes for a start that is backwards. */
 LANES_INLINE Lanes directed(Lanes steps, unsigned start) {
-    Lanes backwards = lanes_all(-(start / SMALL_LANES));
+    Lanes backwards = lanes_all(-(start / SIMD_LANES));
     return (steps ^ backwards) - backwards;
 }
 
 /* The colours that a start meets on its way round, and then zeros. */
 LANES_INLINE Lanes colours_from(const Walk *walk, const Cursor *at, unsigned start, Lanes length) {
-    unsigned corner = start % SMALL_LANES;
+    unsigned corner = start % SIMD_LANES;
     Lanes first = lanes_all((uint8_t)walk->colours.first[corner]);
     Lanes index = lanes_all(corner) - first + directed(LANE, start);
     index += ((index < 0) & length) - ((index >= length) & length);
-    Lanes colours = lanes_if(lanes_all(-(start / SMALL_LANES)), at->backwards, at->forwards);
+    Lanes colours = lanes_if(lanes_all(-(start / SIMD_LANES)), at->backwards, at->forwards);
     return lanes_pick(colours, index + first) & (LANE < length);
 }
 
@@ -73,7 +73,7 @@ LANES_INLINE unsigned length_of(const Walk *walk, unsigned corner) {
 
 /* The earliest pivot that leads to a new region, both ways. */
 LANES_INLINE uint64_t find_entry(const Cursor *at) {
-    Lanes met = at->forwards - SMALL_MET;
+    Lanes met = at->forwards - SIMD_MET;
     return both_ways(lanes_where(met == lanes_least(met)));
 }
 
@@ -85,10 +85,9 @@ LANES_INLINE uint64_t find_starts(Walk *walk, const Cursor *at, uint32_t corners
     Lanes length = lanes_all(length_of(walk, set_first(~lanes_where(others))));
     walk->failed |= lanes_where(others | (walk->colours.length == length)) != UINT32_MAX;
     Lanes forwards = at->forwards | others | lanes_all((uint8_t)~at->ways);
-    Lanes backwards = at->backwards | others | lanes_all((uint8_t)(~at->ways >> SMALL_LANES));
+    Lanes backwards = at->backwards | others | lanes_all((uint8_t)(~at->ways >> SIMD_LANES));
     Lanes least = lanes_least(lanes_min(forwards, backwards));
-    return (uint64_t)lanes_where(backwards == least) << SMALL_LANES |
-           lanes_where(forwards == least);
+    return (uint64_t)lanes_where(backwards == least) << SIMD_LANES | lanes_where(forwards == least);
 }
 
 LANES_INLINE Ties find_ties(Walk *walk, Cursor *at) {
@@ -100,9 +99,9 @@ LANES_INLINE Ties find_ties(Walk *walk, Cursor *at) {
         starts = find_entry(at);
         at->ways = EITHER_WAY;
     }
-    Ties ties = {.length = length_of(walk, set_first(starts) % SMALL_LANES)};
+    Ties ties = {.length = length_of(walk, set_first(starts) % SIMD_LANES)};
     /* So short a boundary reads the same backwards. */
-    starts = ties.length <= 2 ? (starts | starts >> SMALL_LANES) & FORWARDS : starts;
+    starts = ties.length <= 2 ? (starts | starts >> SIMD_LANES) & FORWARDS : starts;
     ties.starts = starts & -starts;
     Lanes length = lanes_all(ties.length);
     ties.colours = colours_from(walk, at, set_first(starts), length);
@@ -130,21 +129,21 @@ LANES_INLINE Choice take_choice(const Walk *walk, Ties *ties) {
     unsigned start = set_first(ties->starts);
     if (set_size(ties->starts) == 1) {
         ties->starts = 0;
-        return (Choice){start, FORWARDS << (start & SMALL_LANES)};
+        return (Choice){start, FORWARDS << (start & SIMD_LANES)};
     }
-    unsigned corner = start % SMALL_LANES;
-    uint64_t pivots = lanes_where(ties->colours >= SMALL_NEW);
+    unsigned corner = start % SIMD_LANES;
+    uint64_t pivots = lanes_where(ties->colours >= SIMD_NEW);
     uint64_t none = -(uint64_t)!pivots;
     /* With pivots, only a start's mirror image in the first can be the same, and only if any other
      * lies opposite. Forward starts come first, so a backward one has no image left. */
-    unsigned ahead = set_first(pivots) % SMALL_LANES;
+    unsigned ahead = set_first(pivots) % SIMD_LANES;
     unsigned first = (uint8_t)walk->colours.first[corner];
     unsigned mirrored = corner - first + 2 * ahead;
     mirrored -= mirrored >= ties->length ? ties->length : 0;
     mirrored -= mirrored >= ties->length ? ties->length : 0;
     uint64_t opposite = (uint64_t)(~ties->length & 1) << ties->length / 2;
     bool mirrors = (start == corner) & !(pivots >> ahead & ~(opposite | 1));
-    uint64_t mirror = (uint64_t)mirrors << (SMALL_LANES + first + mirrored);
+    uint64_t mirror = (uint64_t)mirrors << (SIMD_LANES + first + mirrored);
     uint64_t same = (uint64_t)1 << start | mirror | (both_ways(boundary_of(walk, corner)) & none);
     same &= ties->starts;
     uint64_t ways = (same & FORWARDS ? FORWARDS : 0) | (same & ~FORWARDS ? ~FORWARDS : 0);
@@ -154,7 +153,7 @@ LANES_INLINE Choice take_choice(const Walk *walk, Ties *ties) {
 
 /* Writes a boundary's symbols, and gives the mates of its pivots their places as colours. */
 LANES_INLINE void spell(Walk *walk, Cursor *at, const Ties *ties, Choice choice) {
-    unsigned corner = choice.start % SMALL_LANES;
+    unsigned corner = choice.start % SIMD_LANES;
     unsigned enters = !at->region;
     unsigned slot = enters & walk->colours.slots >> corner;
     walk->now.slots[at->slots] = (uint8_t)corner;
@@ -164,14 +163,14 @@ LANES_INLINE void spell(Walk *walk, Cursor *at, const Ties *ties, Choice choice)
     Lanes length = lanes_all(ties->length);
     Lanes colours = ties->colours;
     Lanes bracket = SYMBOL_OPEN - (colours - CORNER_LETTER + LANE >= length);
-    Lanes symbols = lanes_if((colours >= CORNER_LETTER) & (colours < SMALL_MET), bracket, colours);
+    Lanes symbols = lanes_if((colours >= CORNER_LETTER) & (colours < SIMD_MET), bracket, colours);
     lanes_store(walk->now.symbols + at->length,
-                lanes_if(colours >= SMALL_NEW, lanes_all(SYMBOL_PIVOT), symbols));
+                lanes_if(colours >= SIMD_NEW, lanes_all(SYMBOL_PIVOT), symbols));
 
     Lanes first = lanes_all((uint8_t)walk->colours.first[corner]);
     Lanes met = walk->colours.beyond == first;
     Lanes place = directed(walk->colours.mate - lanes_all(corner), choice.start);
-    place += ((place < 0) & length) + lanes_all(SMALL_MET + at->length);
+    place += ((place < 0) & length) + lanes_all(SIMD_MET + at->length);
     Lanes spelled = (walk->colours.first == first) | (at->forwards < 0);
     at->forwards = lanes_if(met, place, at->forwards) | spelled;
     at->backwards = lanes_if(met, place, at->backwards);
@@ -183,24 +182,24 @@ LANES_INLINE void spell(Walk *walk, Cursor *at, const Ties *ties, Choice choice)
 
 /* pack_skeleton(), or 0 if a pivot is far. */
 LANES_INLINE size_t pack(const uint8_t *symbols, unsigned length, uint8_t *bytes) {
-    uint8_t halves[2 * SMALL_LANES];
+    uint8_t halves[2 * SIMD_LANES];
     uint64_t open = 0;
     uint64_t met = 0;
-    for (unsigned i = 0; i < sizeof halves; i += SMALL_LANES) {
+    for (unsigned i = 0; i < sizeof halves; i += SIMD_LANES) {
         Lanes part = lanes_load(symbols + i) & (LANE < lanes_all(length - i));
         open |= (uint64_t)lanes_where(part == SYMBOL_PIVOT) << i;
-        met |= (uint64_t)lanes_where(part >= SMALL_MET) << i;
+        met |= (uint64_t)lanes_where(part >= SIMD_MET) << i;
         lanes_store(halves + i, part);
     }
     bool far = false;
     for (; met; met &= met - 1) {
-        unsigned place = symbols[set_first(met)] - (unsigned)SMALL_MET;
+        unsigned place = symbols[set_first(met)] - (unsigned)SIMD_MET;
         unsigned symbol = SYMBOL_AGAIN + set_size(open & set_below(place));
         open ^= (uint64_t)1 << place;
         far |= symbol >= SYMBOL_FAR;
         halves[set_first(met)] = (uint8_t)symbol;
     }
-    lanes_store(bytes, lanes_pair(lanes_load(halves), lanes_load(halves + SMALL_LANES)));
+    lanes_store(bytes, lanes_pair(lanes_load(halves), lanes_load(halves + SIMD_LANES)));
     return far ? 0 : length / 2 + 1;
 }
 
@@ -222,8 +221,8 @@ LANES_CODE static void note_symmetry(Walk *walk, unsigned slots) {
     walk->back_to = walk->parted;
     if (slots < 2)
         return;
-    uint8_t slot_of[SMALL_REGIONS_MAX];
-    uint8_t image[SMALL_REGIONS_MAX];
+    uint8_t slot_of[SIMD_REGIONS_MAX];
+    uint8_t image[SIMD_REGIONS_MAX];
     for (unsigned s = 0; s < slots; s++)
         slot_of[walk->colours.region[walk->best.slots[s]]] = (uint8_t)s;
     for (unsigned s = 0; s < slots; s++)

@@ -1,13 +1,13 @@
 /* The hashes are taken one boundary at a time, from counts of its corners, and then ranked. */
 #include "game/movegen/simd/simd.h"
 
-#ifdef SMALL_LANDS
+#ifdef SIMD_LANDS
 #include "base/hash.h"
 #include "game/movegen/simd/simd_colour.h"
 #include "game/position/colour.h"
 
 typedef int64_t Words __attribute__((vector_size(32)));
-enum { WORDS = 4, VECTORS = (SMALL_BOUNDARIES_MAX + WORDS - 1) / WORDS };
+enum { WORDS = 4, VECTORS = (SIMD_BOUNDARIES_MAX + WORDS - 1) / WORDS };
 
 /* By boundary, with the top bit flipped, as vectors compare only signed numbers. */
 typedef union {
@@ -25,7 +25,7 @@ typedef struct {
 
 /* Fills in all of `colours` that needs no hash. */
 LANES_INLINE void find_shape(Lanes corner, SimdColours *colours, Shape *shape) {
-    Lanes spot = corner & SMALL_SPOT;
+    Lanes spot = corner & SIMD_SPOT;
     Lanes begins = (corner != spot) | (corner == 0);
     shape->boundary = lanes_sums(-begins) - 1;
     Lanes starts = lanes_search(shape->boundary);
@@ -59,7 +59,7 @@ LANES_INLINE void find_shape(Lanes corner, SimdColours *colours, Shape *shape) {
 LANES_INLINE bool hash_boundaries(const SimdColours *colours, const Shape *shape, Hashes *colour,
                                   Hashes *beyond) {
     uint64_t *own = colour->of;
-    uint64_t regions[SMALL_REGIONS_MAX] = {0};
+    uint64_t regions[SIMD_REGIONS_MAX] = {0};
     for (uint32_t left = shape->closers; left; left &= left - 1) {
         unsigned c = set_first(left);
         int product = colours->colour[0][c] * colours->colour[1][c];
@@ -81,7 +81,7 @@ LANES_INLINE bool hash_boundaries(const SimdColours *colours, const Shape *shape
         own[b] =
             colour_boundary(regions[colours->region[first]], colours->slots >> first & 1, own[b]);
         beyond->of[b] = colour_beyond(own[b]) ^ TOP_BIT;
-        ordered &= colour_beyond(own[b]) >> COLOUR_BITS >= SMALL_SYMBOLS_MAX;
+        ordered &= colour_beyond(own[b]) >> COLOUR_BITS >= SIMD_SYMBOLS_MAX;
         own[b] ^= TOP_BIT;
     }
     for (uint32_t left = shape->pivots; left; left &= left - 1) {
@@ -114,7 +114,7 @@ LANES_CODE bool simd_colours(const SimdLand *land, SimdColours *colours) {
         colour.vectors[i] = beyond.vectors[i] = (Words){0};
     bool ordered = hash_boundaries(colours, &shape, &colour, &beyond);
     colours->rank = lanes_pick(rank_hashes(&colour, shape.boundaries), shape.boundary);
-    Lanes pivot = lanes_pick(rank_hashes(&beyond, shape.boundaries), shape.beyond) + SMALL_NEW;
+    Lanes pivot = lanes_pick(rank_hashes(&beyond, shape.boundaries), shape.beyond) + SIMD_NEW;
     for (unsigned way = 0; way < 2; way++)
         colours->colour[way] = lanes_if(colours->mate, colours->colour[way], pivot);
     return ordered;

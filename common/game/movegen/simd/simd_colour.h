@@ -9,9 +9,9 @@
 /* Digits and lower-case letters keep their exact colours. Above them come the pivots that the walk
  * has met, by their places among the symbols, and then the new ones, by what lies beyond. */
 enum {
-    SMALL_SYMBOLS_MAX = SMALL_CORNERS_MAX + SMALL_BOUNDARIES_MAX,
-    SMALL_MET = CORNER_LETTER + SMALL_CORNERS_MAX,
-    SMALL_NEW = SMALL_MET + SMALL_SYMBOLS_MAX,
+    SIMD_SYMBOLS_MAX = SIMD_CORNERS_MAX + SIMD_BOUNDARIES_MAX,
+    SIMD_MET = CORNER_LETTER + SIMD_CORNERS_MAX,
+    SIMD_NEW = SIMD_MET + SIMD_SYMBOLS_MAX,
 };
 
 /* All by corner. */

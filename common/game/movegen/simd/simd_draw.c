@@ -7,16 +7,16 @@ enum {
     NAME_FROM = 2,
     NAME_TO = 4,
     NAME_OLD = 6,
-    NAME_DIGIT = SMALL_LANES,
+    NAME_DIGIT = SIMD_LANES,
     NAME_NONE = 64,
-    NEW_BOUNDARY = SMALL_HOMES - 1, /* the number of a boundary that the curve is on */
+    NEW_BOUNDARY = SIMD_HOMES - 1, /* the number of a boundary that the curve is on */
     /* The most that a move adds. */
     ADDED_CORNERS = 4,
     ADDED_BOUNDARIES = 2,
 };
 
 bool simd_supported(void) {
-#ifdef SMALL_LANDS
+#ifdef SIMD_LANDS
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
            __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
 #else
@@ -27,8 +27,8 @@ bool simd_supported(void) {
 bool simd_list_fill(SimdMoveList *list, const MoveList *move_list) {
     const Land *land = &move_list->land;
     unsigned corners = land_corners(land);
-    if (corners + ADDED_CORNERS > SMALL_CORNERS_MAX || land->regions >= SMALL_REGIONS_MAX ||
-        land_boundaries(land) + ADDED_BOUNDARIES > SMALL_BOUNDARIES_MAX)
+    if (corners + ADDED_CORNERS > SIMD_CORNERS_MAX || land->regions >= SIMD_REGIONS_MAX ||
+        land_boundaries(land) + ADDED_BOUNDARIES > SIMD_BOUNDARIES_MAX)
         return false;
     list->move_list = move_list;
     for (unsigned c = 0; c < corners; c++) {
@@ -36,19 +36,19 @@ bool simd_list_fill(SimdMoveList *list, const MoveList *move_list) {
         unsigned letter = NAME_OLD + 2 * (spot - CORNER_LETTER) + (move_list->links.mate[c] < c);
         unsigned boundary = move_list->links.boundary[c];
         list->name[c] = (uint8_t)(spot < CORNER_LETTER ? NAME_DIGIT + spot : letter);
-        list->home[c] = (uint8_t)(SMALL_HOMES * move_list->links.region[boundary] + boundary);
+        list->home[c] = (uint8_t)(SIMD_HOMES * move_list->links.region[boundary] + boundary);
     }
     return true;
 }
 
-#ifdef SMALL_LANDS
+#ifdef SIMD_LANDS
 #include "game/movegen/simd/lanes.h"
 
 /* Every write is of a whole vector, and the next one covers what was too much. */
 typedef struct {
     const SimdMoveList *from;
     unsigned count;
-    uint8_t name[2 * SMALL_LANES], home[2 * SMALL_LANES];
+    uint8_t name[2 * SIMD_LANES], home[2 * SIMD_LANES];
 } Pen;
 
 LANES_INLINE void put(Pen *pen, unsigned name) {
@@ -62,7 +62,7 @@ LANES_INLINE void put_range(Pen *pen, unsigned first, unsigned end) {
 }
 
 LANES_INLINE void set_home(Pen *pen, unsigned region, unsigned boundary) {
-    lanes_store(pen->home + pen->count, lanes_all(SMALL_HOMES * region + boundary));
+    lanes_store(pen->home + pen->count, lanes_all(SIMD_HOMES * region + boundary));
 }
 
 LANES_INLINE void put_unchanged(Pen *pen, unsigned first, unsigned end) {
@@ -89,7 +89,7 @@ typedef struct {
 LANES_INLINE End end_at(const SimdMoveList *list, unsigned corner, unsigned letter) {
     if (corner == MOVE_UNTOUCHED)
         return (End){.name = letter, .dying = NAME_NONE};
-    unsigned boundary = list->home[corner] % SMALL_HOMES;
+    unsigned boundary = list->home[corner] % SIMD_HOMES;
     const uint16_t *first = list->move_list->land.first_corner + boundary;
     unsigned name = list->name[corner];
     return (End){first[0],
@@ -169,13 +169,13 @@ LANES_INLINE Drawn draw(const SimdMoveList *list, const Move *move) {
 
 /* Of each corner, its letter's other corner, else itself. */
 LANES_INLINE Lanes find_mates(const Drawn *drawn) {
-    uint8_t names[SMALL_LANES];
-    uint8_t places[2 * SMALL_LANES];
+    uint8_t names[SIMD_LANES];
+    uint8_t places[2 * SIMD_LANES];
     lanes_store(places, LANE);
     lanes_store(names,
                 lanes_if(LANE < lanes_all(drawn->count), drawn->name, lanes_all(NAME_DIGIT)));
 #pragma GCC unroll 32
-    for (unsigned c = 0; c < SMALL_CORNERS_MAX; c++)
+    for (unsigned c = 0; c < SIMD_CORNERS_MAX; c++)
         places[names[c]] = (uint8_t)c;
     return lanes_if(drawn->name < NAME_DIGIT, lanes_pick(lanes_load(places), drawn->name ^ 1),
                     LANE);

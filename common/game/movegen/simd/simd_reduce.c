@@ -1,7 +1,7 @@
 /* Reduces all corners at once, and parts the lands by sets of corners. */
 #include "game/movegen/simd/simd.h"
 
-#ifdef SMALL_LANDS
+#ifdef SIMD_LANDS
 #include "game/movegen/simd/lanes.h"
 
 /* Sets of corners, one for each region. */
@@ -64,8 +64,8 @@ LANES_INLINE void write_land(uint32_t kept, Lanes spot, Lanes home, Lanes untouc
     home = lanes_pick(home, source);
     untouched = lanes_pick(untouched, lanes_high(home));
     Lanes changed = (home ^ lanes_previous(home)) | (LANE == 0);
-    Lanes begins = lanes_if(untouched == 0, lanes_all(SMALL_REGION), lanes_all(SMALL_SLOT));
-    begins = lanes_if(lanes_high(changed) == 0, (changed != 0) & SMALL_BOUNDARY, begins);
+    Lanes begins = lanes_if(untouched == 0, lanes_all(SIMD_REGION), lanes_all(SIMD_SLOT));
+    begins = lanes_if(lanes_high(changed) == 0, (changed != 0) & SIMD_BOUNDARY, begins);
     Lanes corner = (lanes_pick(spot, source) | begins) & (LANE < lanes_all(set_size(kept)));
     lanes_store(land->corner, corner);
     lanes_store(land->untouched, untouched);
@@ -90,7 +90,7 @@ LANES_CODE unsigned simd_reduce(const SimdRaw *raw, uint8_t outside, uint8_t ins
     Lanes alone = lanes_pick(repeat | ~lanes_in(survey.live), mate);
     Lanes spot = lanes_if(alone, lanes_all(CORNER_TWO), mate + CORNER_LETTER);
     spot = lanes_if(mate == LANE, lanes_load(raw->digit), spot);
-    home |= lanes_in(survey.cramped) & (SMALL_HOMES - 1); /* their boundaries become one */
+    home |= lanes_in(survey.cramped) & (SIMD_HOMES - 1); /* their boundaries become one */
     uint32_t kept = survey.live & ~lanes_where(repeat);
 
     unsigned count = 0;
@@ -99,7 +99,7 @@ LANES_CODE unsigned simd_reduce(const SimdRaw *raw, uint8_t outside, uint8_t ins
         uint32_t corners = survey.joined.of[region] & kept;
         left &= (left - 1) & ~regions_among(&survey.joined, corners);
         /* A start has no corner to tell its region. */
-        write_land(corners, spot, corners ? home : lanes_all(SMALL_HOMES * region), untouched,
+        write_land(corners, spot, corners ? home : lanes_all(SIMD_HOMES * region), untouched,
                    &lands[count]);
     }
     return count;

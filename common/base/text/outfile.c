@@ -1,4 +1,4 @@
-#include "base/outfile.h"
+#include "base/text/outfile.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/zstd_stream.h"
+#include "base/text/zstd_stream.h"
 
 static bool cannot_write(const char *name, int code, Error *error) {
     bool bad_name = code == ENOENT || code == ENOTDIR || code == EISDIR || code == ENAMETOOLONG;

@@ -1,8 +1,8 @@
 /* A file that appears whole or not at all: it is written under another name and then renamed.
  * "-" is standard output; that, a pipe and a device are written directly. A name that ends in .zst
  * is compressed. */
-#ifndef SPROUTS_BASE_OUTFILE_H
-#define SPROUTS_BASE_OUTFILE_H
+#ifndef SPROUTS_BASE_TEXT_OUTFILE_H
+#define SPROUTS_BASE_TEXT_OUTFILE_H
 
 #include <limits.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "base/units.h"
+#include "base/text/units.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/words.h"
+#include "base/text/words.h"
 
 static const char DIGITS[] = "0123456789";
 static const char PREFIXES[] = "KMGTPE";

@@ -1,4 +1,4 @@
-#include "base/zstd_stream.h"
+#include "base/text/zstd_stream.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -6,8 +6,8 @@
  *     jsonl_string(&json, NULL, "0*2");     in an array, items have no name
  *     jsonl_close(&json);
  *     jsonl_end(&json); */
-#ifndef SPROUTS_BASE_JSONL_H
-#define SPROUTS_BASE_JSONL_H
+#ifndef SPROUTS_BASE_TEXT_JSONL_H
+#define SPROUTS_BASE_TEXT_JSONL_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* Files whose names end in .zst, read and written as ordinary streams. */
-#ifndef SPROUTS_BASE_ZSTD_STREAM_H
-#define SPROUTS_BASE_ZSTD_STREAM_H
+#ifndef SPROUTS_BASE_TEXT_ZSTD_STREAM_H
+#define SPROUTS_BASE_TEXT_ZSTD_STREAM_H
 
 #include <stdbool.h>
 #include <stdio.h>

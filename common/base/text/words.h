@@ -1,6 +1,6 @@
 /* Words: lists of names in one string with spaces or bars between them, and text for messages. */
-#ifndef SPROUTS_BASE_WORDS_H
-#define SPROUTS_BASE_WORDS_H
+#ifndef SPROUTS_BASE_TEXT_WORDS_H
+#define SPROUTS_BASE_TEXT_WORDS_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* Numbers, sizes and durations as people write them. Each parser takes the whole text or fails. */
-#ifndef SPROUTS_BASE_UNITS_H
-#define SPROUTS_BASE_UNITS_H
+#ifndef SPROUTS_BASE_TEXT_UNITS_H
+#define SPROUTS_BASE_TEXT_UNITS_H
 
 #include <stdbool.h>
 #include <stdint.h>

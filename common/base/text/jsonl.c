@@ -1,4 +1,4 @@
-#include "base/jsonl.h"
+#include "base/text/jsonl.h"
 
 #include <inttypes.h>
 #include <math.h>

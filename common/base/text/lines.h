@@ -1,8 +1,8 @@
 /* Streams the lines of a text file in bounded memory. Files as people save them read alike: lines
  * may end in LF, CRLF, CR or the end of the file, and the text may be UTF-8, or UTF-16 with a
  * byte-order mark. A file whose name ends in .zst is decompressed. */
-#ifndef SPROUTS_BASE_LINES_H
-#define SPROUTS_BASE_LINES_H
+#ifndef SPROUTS_BASE_TEXT_LINES_H
+#define SPROUTS_BASE_TEXT_LINES_H
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "base/lines.h"
+#include "base/text/lines.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "base/zstd_stream.h"
+#include "base/text/zstd_stream.h"
 
 struct Lines {
     const char *name;
