@@ -7,26 +7,26 @@
 #include "game/position/position_list.h"
 
 typedef enum {
-    STEP_CONTINUED, /* the steps after it give its moves */
-    STEP_CUT,       /* it is at the depth that was asked for */
-    STEP_REPEATED,  /* an earlier step, `same_as`, has its position and gives its moves */
-    STEP_FINAL,     /* no move is left */
-    STEP_OPEN,      /* its winning move was not found within the budget */
-} StepKind;
+    LINE_CONTINUED, /* the lines after it give its moves */
+    LINE_CUT,       /* it is at the depth that was asked for */
+    LINE_REPEATED,  /* an earlier line, `same_as`, has its position and gives its moves */
+    LINE_FINAL,     /* no move is left */
+    LINE_OPEN,      /* its winning move was not found within the budget */
+} LineKind;
 
-/* A position of the strategy. Steps are named by their index, and the target is step 0. */
+/* A position of the strategy. Lines are named by their index, and the target is line 0. */
 typedef struct {
     size_t parent;
     unsigned depth; /* moves from the target */
     Answer answer;
-    StepKind kind;
-    size_t same_as; /* the first step with this position, or the one that gives its moves */
-} StrategyStep;
+    LineKind kind;
+    size_t same_as; /* the first line with this position, or the one that gives its moves */
+} StrategyLine;
 
-/* Steps come depth first, each before those that follow from it. */
+/* Lines come depth first, each before those that follow from it. */
 typedef struct {
-    PositionList positions; /* of the steps */
-    StrategyStep *steps;
+    PositionList positions; /* of the lines */
+    StrategyLine *lines;
     size_t capacity;
 } Strategy;
 
@@ -37,7 +37,7 @@ typedef struct {
     WorkLimits limits;
 } StrategyRequest;
 
-/* If the target's outcome is not found, that is the only step. After an error the strategy is cut
+/* If the target's outcome is not found, that is the only line. After an error the strategy is cut
  * short. Either way the caller frees it. */
 bool strategy_find(Engine *engine, const Position *target, const StrategyRequest *request,
                    Strategy *strategy, Error *error);

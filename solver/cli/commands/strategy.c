@@ -17,18 +17,18 @@ typedef struct {
     const Target *target;
     Rules rules;
     Strategy strategy;
-    char **moves;   /* by step, as in a record; NULL unless the target is a start */
-    char **reasons; /* by step: the nimbers of a sum's lands, where all are known */
+    char **moves;   /* by line, as in a record; NULL unless the target is a start */
+    char **reasons; /* by line: the nimbers of a sum's lands, where all are known */
 } Outline;
 
-/* Plays the steps on drawings, one for each depth. */
+/* Plays the moves on drawings, one for each depth. */
 static bool name_moves(Outline *outline, const WorkLimits *limits, Error *error) {
     const Strategy *strategy = &outline->strategy;
     Drawing *drawings = alloc_zeroed(3 * outline->target->spots + 1, sizeof *drawings);
     drawing_start(drawings, outline->target->spots);
     size_t i = 1;
     for (; i < strategy->positions.count && work_limits_poll(limits, error); i++) {
-        Drawing *after = &drawings[strategy->steps[i].depth];
+        Drawing *after = &drawings[strategy->lines[i].depth];
         DrawingMove move;
         bool fits;
         if (!drawing_find_move(after - 1, outline->rules, &strategy->positions.items[i], &move))
@@ -62,63 +62,63 @@ static char *write_nimbers(Engine *engine, const Position *sum) {
     return NULL;
 }
 
-/* A step whose position is a loss is the winner's move. */
-static bool is_winners(const StrategyStep *step) {
-    return step->answer.outcome == OUTCOME_LOSS;
+/* A line whose position is a loss is the winner's move. */
+static bool is_winners(const StrategyLine *line) {
+    return line->answer.outcome == OUTCOME_LOSS;
 }
 
-static void print_remark(const StrategyStep *step) {
-    if (step->kind == STEP_REPEATED)
-        (void)printf("  (go on as after line %zu)", step->same_as);
-    else if (step->kind == STEP_FINAL)
+static void print_remark(const StrategyLine *line) {
+    if (line->kind == LINE_REPEATED)
+        (void)printf("  (go on as after line %zu)", line->same_as);
+    else if (line->kind == LINE_FINAL)
         (void)fputs("  (no move is left)", stdout);
-    else if (step->kind == STEP_OPEN)
+    else if (line->kind == LINE_OPEN)
         (void)fputs("  (the winning move is not known)", stdout);
 }
 
 static void print_outline(const Outline *outline) {
     const Strategy *strategy = &outline->strategy;
     output_sentence(stdout, outline->target, outline->rules,
-                    (Answer){strategy->steps->answer.outcome, -1});
-    if (strategy->steps->answer.outcome != OUTCOME_UNKNOWN)
-        print_remark(strategy->steps);
+                    (Answer){strategy->lines->answer.outcome, -1});
+    if (strategy->lines->answer.outcome != OUTCOME_UNKNOWN)
+        print_remark(strategy->lines);
     (void)putchar('\n');
     int width = snprintf(NULL, 0, "%zu", strategy->positions.count);
     for (size_t i = 1; i < strategy->positions.count; i++) {
-        const StrategyStep *step = &strategy->steps[i];
+        const StrategyLine *line = &strategy->lines[i];
         char *text = notation_write(&strategy->positions.items[i]);
-        (void)printf("%*zu%*s", width + 1, i, 2 * (int)step->depth, "");
+        (void)printf("%*zu%*s", width + 1, i, 2 * (int)line->depth, "");
         if (outline->moves[i])
-            (void)printf("%s %s, leaving %s", is_winners(step) ? "play" : "if", outline->moves[i],
+            (void)printf("%s %s, leaving %s", is_winners(line) ? "play" : "if", outline->moves[i],
                          text);
         else
-            (void)printf("%s %s", is_winners(step) ? "move to" : "if the reply is", text);
+            (void)printf("%s %s", is_winners(line) ? "move to" : "if the reply is", text);
         free(text);
         if (outline->reasons[i])
             (void)printf("  (nimbers %s)", outline->reasons[i]);
-        print_remark(step);
+        print_remark(line);
         (void)putchar('\n');
     }
 }
 
 static void print_json(const Outline *outline) {
-    static const char *const KINDS[] = {[STEP_CONTINUED] = "continued",
-                                        [STEP_CUT] = "cut",
-                                        [STEP_REPEATED] = "repeated",
-                                        [STEP_FINAL] = "final",
-                                        [STEP_OPEN] = "open"};
+    static const char *const KINDS[] = {[LINE_CONTINUED] = "continued",
+                                        [LINE_CUT] = "cut",
+                                        [LINE_REPEATED] = "repeated",
+                                        [LINE_FINAL] = "final",
+                                        [LINE_OPEN] = "open"};
     for (size_t i = 0; i < outline->strategy.positions.count; i++) {
-        const StrategyStep *step = &outline->strategy.steps[i];
+        const StrategyLine *line = &outline->strategy.lines[i];
         Jsonl json = jsonl_begin(stdout);
         jsonl_count(&json, "line", i);
-        jsonl_count_or_null(&json, "parent", i ? (int64_t)step->parent : -1);
-        jsonl_count(&json, "depth", step->depth);
+        jsonl_count_or_null(&json, "parent", i ? (int64_t)line->parent : -1);
+        jsonl_count(&json, "depth", line->depth);
         jsonl_string(&json, "move", outline->moves[i]);
         output_position(&json, "position", &outline->strategy.positions.items[i]);
-        output_answer(&json, step->answer);
-        jsonl_string(&json, "kind", KINDS[step->kind]);
+        output_answer(&json, line->answer);
+        jsonl_string(&json, "kind", KINDS[line->kind]);
         jsonl_count_or_null(&json, "same_as",
-                            step->kind == STEP_REPEATED ? (int64_t)step->same_as : -1);
+                            line->kind == LINE_REPEATED ? (int64_t)line->same_as : -1);
         jsonl_end(&json);
     }
 }
@@ -132,17 +132,17 @@ static void print_graph(const Outline *outline) {
         "    rankdir=LR;\n"
         "    node [fontname=\"monospace\", shape=box];");
     for (size_t i = 0; i < strategy->positions.count; i++) {
-        const StrategyStep *step = &strategy->steps[i];
+        const StrategyLine *line = &strategy->lines[i];
         char *text = notation_write(&strategy->positions.items[i]);
-        char *parent = notation_write(&strategy->positions.items[step->parent]);
-        const char *style = is_winners(step)          ? "filled"
-                            : step->kind == STEP_OPEN ? "rounded,dashed"
+        char *parent = notation_write(&strategy->positions.items[line->parent]);
+        const char *style = is_winners(line)          ? "filled"
+                            : line->kind == LINE_OPEN ? "rounded,dashed"
                                                       : "rounded";
-        if (step->same_as == i)
+        if (line->same_as == i)
             (void)printf("    \"%s\" [style=\"%s\"];\n", text, style);
         if (i)
             (void)printf("    \"%s\" -> \"%s\"%s;\n", parent, text,
-                         is_winners(step) ? " [style=bold]" : "");
+                         is_winners(line) ? " [style=bold]" : "");
         free(text);
         free(parent);
     }
@@ -165,9 +165,9 @@ static void find_and_print(Outline *outline, Session *session, const WorkLimits 
     if (ok && outline->target->spots && !options->graphviz)
         ok = name_moves(outline, limits, error);
     for (size_t i = 0; i < count; i++) {
-        open += strategy->steps[i].kind == STEP_OPEN;
+        open += strategy->lines[i].kind == LINE_OPEN;
         ok = ok && work_limits_poll(limits, error);
-        if (ok && !rules_misere(options->rules) && is_winners(&strategy->steps[i]))
+        if (ok && !rules_misere(options->rules) && is_winners(&strategy->lines[i]))
             outline->reasons[i] = write_nimbers(session->engine, &strategy->positions.items[i]);
     }
     if (study_session_close(session, ok, open, error))

@@ -16,26 +16,26 @@ typedef struct {
     uint32_t live;     /* their corners */
     uint32_t cramped;  /* the corners in regions of three lives or fewer */
     RegionSets joined; /* the corners of a region, and those that are their mates */
-} Survey;
+} RegionTally;
 
-LANES_INLINE void count_lives(const SimdRaw *raw, Lanes untouched, Survey *survey) {
+LANES_INLINE void count_lives(const SimdRaw *raw, Lanes untouched, RegionTally *tally) {
     Lanes mate = lanes_load(raw->mate);
     Lanes region = lanes_high(lanes_load(raw->home)) | (LANE >= lanes_all(raw->corners));
     Lanes beyond = lanes_pick(region, mate) | (region < 0);
     uint32_t counted = ~lanes_where((beyond == region) & (mate < LANE));
     uint32_t ones = lanes_where(lanes_load(raw->digit) == CORNER_ONE);
     uint32_t slots = ~lanes_where(untouched == 0);
-    survey->regions = survey->live = survey->cramped = 0;
-    survey->joined.vectors[0] = survey->joined.vectors[1] = (Sets){0};
+    tally->regions = tally->live = tally->cramped = 0;
+    tally->joined.vectors[0] = tally->joined.vectors[1] = (Sets){0};
     for (unsigned r = 0; r < raw->regions; r++) {
         uint32_t corners = lanes_where(region == lanes_all(r));
         unsigned lives = set_size(corners & counted) + set_size(corners & ones);
         lives += 4 * (slots >> r & 1);
         uint32_t live = -(uint32_t)(lives >= 2);
-        survey->regions |= live & 1U << r;
-        survey->live |= live & corners;
-        survey->cramped |= -(uint32_t)(lives <= 3) & corners;
-        survey->joined.of[r] = live & (corners | lanes_where(beyond == lanes_all(r)));
+        tally->regions |= live & 1U << r;
+        tally->live |= live & corners;
+        tally->cramped |= -(uint32_t)(lives <= 3) & corners;
+        tally->joined.of[r] = live & (corners | lanes_where(beyond == lanes_all(r)));
     }
 }
 
@@ -76,9 +76,9 @@ LANES_CODE unsigned simd_reduce(const SimdRaw *raw, uint8_t outside, uint8_t ins
     Lanes untouched = lanes_load(raw->untouched);
     untouched = lanes_if(LANE == lanes_all(raw->region), lanes_all(outside), untouched);
     untouched = lanes_if(LANE == lanes_all(raw->regions - 1), lanes_all(inside), untouched);
-    Survey survey;
-    count_lives(raw, untouched, &survey);
-    link_regions(&survey.joined, raw->regions);
+    RegionTally tally;
+    count_lives(raw, untouched, &tally);
+    link_regions(&tally.joined, raw->regions);
 
     /* A letter becomes a 2 if its other corner has died, or if the two are neighbours. */
     Lanes mate = lanes_load(raw->mate);
@@ -87,17 +87,17 @@ LANES_CODE unsigned simd_reduce(const SimdRaw *raw, uint8_t outside, uint8_t ins
     Lanes closes = lanes_in((lanes_where(opens) | 1U << raw->corners) >> 1);
     Lanes repeat = (mate < LANE) & (lanes_pick(home, mate) == home) &
                    ((mate == LANE - 1) | (closes & lanes_pick(opens, mate)));
-    Lanes alone = lanes_pick(repeat | ~lanes_in(survey.live), mate);
+    Lanes alone = lanes_pick(repeat | ~lanes_in(tally.live), mate);
     Lanes spot = lanes_if(alone, lanes_all(CORNER_TWO), mate + CORNER_LETTER);
     spot = lanes_if(mate == LANE, lanes_load(raw->digit), spot);
-    home |= lanes_in(survey.cramped) & (SIMD_HOMES - 1); /* their boundaries become one */
-    uint32_t kept = survey.live & ~lanes_where(repeat);
+    home |= lanes_in(tally.cramped) & (SIMD_HOMES - 1); /* their boundaries become one */
+    uint32_t kept = tally.live & ~lanes_where(repeat);
 
     unsigned count = 0;
-    for (uint32_t left = survey.regions; left; count++) {
+    for (uint32_t left = tally.regions; left; count++) {
         unsigned region = set_first(left);
-        uint32_t corners = survey.joined.of[region] & kept;
-        left &= (left - 1) & ~regions_among(&survey.joined, corners);
+        uint32_t corners = tally.joined.of[region] & kept;
+        left &= (left - 1) & ~regions_among(&tally.joined, corners);
         /* A start has no corner to tell its region. */
         write_land(corners, spot, corners ? home : lanes_all(SIMD_HOMES * region), untouched,
                    &lands[count]);
