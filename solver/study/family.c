@@ -130,8 +130,10 @@ static bool add_member(Family *family, const char *pattern, Error *error) {
     if (ok && !(member.has_no_spots ? notation_parse_sum(text, strlen(text), &position, error)
                                     : target_parse_one(text, &position, error))) {
         char excerpt[WORDS_EXCERPT_SIZE];
-        ok = error_prefix(error, "the family's member '%s', column %zu: ",
-                          words_excerpt(text, strlen(text), excerpt), error->column);
+        ok = member.has_no_spots /* the user never wrote that dead spot */
+                 ? error_prefix(error, "the family's member with a count of 0: ")
+                 : error_prefix(error, "the family's member '%s', column %zu: ",
+                                words_excerpt(text, strlen(text), excerpt), error->column);
     }
     if (ok)
         position_list_add(&family->positions, position);

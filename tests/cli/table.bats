@@ -59,6 +59,7 @@ no period is seen in q'
 2{n}.;n=1-2;a whole count after '*'
 0*{n}1;n=1-2;a whole count after '*'
 0*{n}.A;n=1-2;member '0*1.A', column 5
+0*{n}.A;n=0-2;member with a count of 0: the letter A
 END
     [ ! -e sprouts.db ]
 }
