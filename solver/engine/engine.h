@@ -103,7 +103,7 @@ Store *engine_idle_store(Engine *engine);
 /* The history as it would be stored now, valid until the next call; empty before any search. */
 Bytes engine_history(Engine *engine);
 
-/* The target in queue, or NULL. */
+/* The target in hand, or NULL. */
 const EngineTarget *engine_target(const Engine *engine);
 
 /* What the engine has done so far. The pointers are valid until its next call. */

@@ -22,7 +22,7 @@ typedef struct {
     uint64_t hash;
     uint64_t expansions, step_expansions;
     uint32_t steps; /* in its ladder */
-    uint32_t step;  /* the one in queue; `steps` for the target itself */
+    uint32_t step;  /* the one in hand; `steps` for the target itself */
     bool given_up[HISTORY_STEPS];
 } TargetRecord;
 

@@ -31,7 +31,7 @@ struct Engine {
     Loader loader;
     History *history;
     Totals earlier;   /* before this engine */
-    TargetView view;  /* of the target in queue; it has no names if there is none */
+    TargetView view;  /* of the target in hand; it has no names if there is none */
     Buffer encoded;   /* the history, as engine_history() gave it last */
     uint64_t counted; /* the expansions that the history has */
     uint64_t survey_expansions, false_claims;

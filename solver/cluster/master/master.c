@@ -28,6 +28,7 @@ typedef struct {
     Handshake handshake;
     Links links;
     Search *search;
+    Tt *table; /* the host's */
     MasterTree tree;
     Scheduler scheduler;
     Throttle throttle;
@@ -56,9 +57,21 @@ static void add_fact(Master *master, Key key, Fact fact) {
         master->failure = error;
 }
 
+/* No search sees the facts that the tree concludes. */
+static void check_claim(Master *master, Key key, Fact fact) {
+    const SearchSetup *engine = &master->setup.search;
+    TtKey tt_key = tt_key_of(key);
+    Fact claim = tt_claim(master->table, &tt_key);
+    if (fact_merge(&claim, fact) != FACT_CONTRADICTS)
+        return;
+    tt_set_claim(master->table, &tt_key, fact);
+    engine->false_claim(engine->context, key, claim, fact);
+}
+
 static void tree_learned(void *context, Key key, Fact fact) {
     Master *master = context;
     add_fact(master, key, fact);
+    check_claim(master, key, fact);
     links_share(&master->links, key, fact, false);
     if (threshold_keeps(commit_queue_threshold(master->setup.commits), fact))
         commit_queue_put(master->setup.commits, key, fact);
@@ -354,6 +367,7 @@ static Search *start(Backend *backend, const BackendSetup *setup, Error *error) 
     SearchSetup search = setup->search;
     search.memory = master->handshake.plan.search;
     host_attach_tables(master->handshake.host, &search);
+    master->table = search.table;
     return master->tree.search = master->search = search_create(&search);
 }
 
