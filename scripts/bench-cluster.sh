@@ -1,5 +1,5 @@
 #!/bin/bash
-# The figures of docs/cluster.md. Every solve starts from an empty database, on this machine.
+# The measurements of docs/cluster.md. Every solve starts from an empty database, on this machine.
 #
 # Usage: scripts/bench-cluster.sh speedup TARGET [RUNS]     two workers against one process
 #        scripts/bench-cluster.sh slices TARGET [RUNS]      ten slices against an unbroken solve

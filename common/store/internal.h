@@ -11,6 +11,7 @@ struct Store {
     Path path;
     Environment *environment;
     Access access;
+    StorePoll poll; /* while it opens */
     bool holds_signals, trusts_claims;
     /* On shared storage: */
     bool shared;

@@ -73,16 +73,17 @@ static bool open_to_write(void *context, Error *error) {
     if (!db_dir_create(path, environment_create, NULL, error) && error->status != STATUS_USAGE)
         return false;
     store->shared = db_dir_is_shared(path);
-    if (store->shared && !(store->copy = working_copy_open(path, error)))
+    if (store->shared && !(store->copy = working_copy_open(path, store->poll, error)))
         return false;
-    store->environment =
-        environment_open(store->copy ? working_copy_path(store->copy) : path, ACCESS_WRITE, error);
+    store->environment = environment_open_to_write(
+        store->copy ? working_copy_path(store->copy) : path, store->poll, error);
     store->puts_off = store->environment && environment_writers(store->environment) == 1;
     return store->environment;
 }
 
-Store *store_open(const char *path, StoreMode mode, Error *error) {
+static Store *open_store(const char *path, StoreMode mode, StorePoll poll, Error *error) {
     Store *store = alloc_zeroed(1, sizeof *store);
+    store->poll = poll;
     (void)snprintf(store->path.text, sizeof store->path.text, "%s", path);
     store->access = mode == STORE_WRITE ? ACCESS_WRITE : ACCESS_READ;
     store->journal.ring = (Ring){.slots = JOURNAL_SLOTS};
@@ -94,6 +95,14 @@ Store *store_open(const char *path, StoreMode mode, Error *error) {
     store_blame(path, error);
     store_close(store);
     return NULL;
+}
+
+Store *store_open(const char *path, StoreMode mode, Error *error) {
+    return open_store(path, mode, (StorePoll){0}, error);
+}
+
+Store *store_open_to_write(const char *path, StorePoll poll, Error *error) {
+    return open_store(path, STORE_WRITE, poll, error);
 }
 
 void store_confine_signals(Store *store) {

@@ -20,6 +20,9 @@ typedef enum {
  * opening, closing and a job's last commit take as long as a snapshot. */
 Store *store_open(const char *path, StoreMode mode, Error *error);
 
+/* The same with STORE_WRITE, for a caller that may have to stop waiting. */
+Store *store_open_to_write(const char *path, StorePoll poll, Error *error);
+
 /* Drops what is not committed. Accepts NULL. */
 void store_close(Store *store);
 

@@ -15,6 +15,13 @@ enum { STORE_COMMIT_MEMORY = 16 << 20 };
  * `error` and returns false. */
 typedef bool FactVisitor(void *context, Key key, Fact fact, Error *error);
 
+/* Is asked during a wait for another writer. To end the wait, `poll` fills `error` and returns
+ * false. It may be NULL. */
+typedef struct {
+    bool (*poll)(void *context, Error *error);
+    void *context;
+} StorePoll;
+
 /* The values are stored. A job that is last committed as running and has no writer was killed. */
 typedef enum { JOB_NONE, JOB_RUNNING, JOB_STOPPED, JOB_FINISHED, JOB_KILLED } JobState;
 

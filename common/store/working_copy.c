@@ -168,9 +168,9 @@ bool working_copy_committed(WorkingCopy *copy, Error *error) {
 
 /* ---- Opening and closing ---- */
 
-static bool prepare(WorkingCopy *copy, Error *error) {
+static bool prepare(WorkingCopy *copy, StorePoll poll, Error *error) {
     const char *folder = copy->folder.text;
-    copy->lease = lease_take(folder, error);
+    copy->lease = lease_take(folder, poll, error);
     if (!copy->lease)
         return false;
     unsigned in_place = db_dir_writer(folder);
@@ -192,6 +192,7 @@ static bool prepare(WorkingCopy *copy, Error *error) {
 
 typedef struct {
     const char *folder;
+    StorePoll poll;
     WorkingCopy *copy;
 } Opening;
 
@@ -205,7 +206,7 @@ static bool join(void *context, Error *error) {
     (void)pthread_mutex_init(&copy->publishing, NULL);
     return (realpath(opening->folder, copy->folder.text) ||
             db_dir_failure(error, "read it", errno)) &&
-           prepare(copy, error);
+           prepare(copy, opening->poll, error);
 }
 
 static bool join_or_leave(void *context, Error *error) {
@@ -216,8 +217,8 @@ static bool join_or_leave(void *context, Error *error) {
     return false;
 }
 
-WorkingCopy *working_copy_open(const char *folder, Error *error) {
-    Opening opening = {folder, NULL};
+WorkingCopy *working_copy_open(const char *folder, StorePoll poll, Error *error) {
+    Opening opening = {folder, poll, NULL};
     return registry_run(join_or_leave, &opening, error) ? opening.copy : NULL;
 }
 

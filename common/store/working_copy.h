@@ -11,7 +11,7 @@ typedef struct WorkingCopy WorkingCopy;
 
 /* Copies the database in `folder`, or goes on with the copy of a writer that died on this host.
  * The writers of one process share it. Returns NULL on failure. */
-WorkingCopy *working_copy_open(const char *folder, Error *error);
+WorkingCopy *working_copy_open(const char *folder, StorePoll poll, Error *error);
 
 /* Publishes what is left. If that fails, the copy stays for the next writer on this host. Accepts
  * NULL. */

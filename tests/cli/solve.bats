@@ -173,6 +173,32 @@ teardown() {
     done
 }
 
+@test "a false claim on a couple that the master has split is named once" {
+    printf '[Positions+Nimber]\n0*%s 1\n' "$SHORT" >false.spr
+    sprouts import false.spr
+    expect 0 sprouts solve "$SHORT" --jobs 2 --json
+    assert_json .outcome "$SHORT_OUTCOME"
+    assert_equal "$(grep -c "claim is false: 0\*$SHORT " <<<"$stderr")" 1
+}
+
+@test "the time limit ends a wait for another writer's lock" {
+    start sprouts solve 5 "$ENDLESS" --memory 64M
+    wait_until 30 sprouts query 5
+    expect 75 sprouts solve 6 --time-limit 0.1
+    assert_contains "$stderr" 'waiting for another writer: stopped at the time limit'
+}
+
+@test "the time limit ends a wait for a silent lease, and leaves the lease" {
+    sprouts solve 3 --snapshots shared
+    for folder in shared/.job sprouts.db; do
+        mkdir "$folder/writer.lease"
+        expect 75 sprouts solve 6 --snapshots shared --time-limit 0.1
+        assert_contains "$stderr" 'waiting for another writer: stopped at the time limit'
+        rmdir "$folder/writer.lease"
+    done
+    expect 0 sprouts solve 6 --snapshots shared
+}
+
 @test "one huge expansion neither outlasts the time limit nor outgrows the memory" {
     land=1.2.11.12.22.111.112.122.222.1111.1112.1122.1212.1222.2222.11111.11112.11122.11212.11222
     expect 75 timeout 20 sprouts solve "$land" --time-limit 0.2 --memory 2G
@@ -185,4 +211,17 @@ teardown() {
     assert_json '.outcome, .expansions' 'win 0'
     expect 0 sprouts solve 11 --json
     assert_json '.outcome, .expansions > 0' 'win true'
+}
+
+@test "--memory has to hold the book too" {
+    mkdir large
+    export SPROUTS_BOOK=$PWD/large
+    printf 'lands.zst\t0*2\tloss\t0\n' >large/normal.tsv
+    {
+        zstd -dc "$ROOT/configs/book/normal-001.zst" | head -n 1
+        seq -f '<>%06g<' 100000 | tr -d '\n' | tr '<>' '\0\6' # made-up keys of six bytes
+    } | zstd -q -o large/lands.zst
+    expect 2 sprouts solve 2 --book --memory 34M
+    assert_contains "$stderr" 'needs at least 32M, and 4.8 MiB more for --book'
+    expect 0 sprouts solve 2 --book --memory 37M
 }

@@ -9,10 +9,12 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { LOCK_TRIES = 100, LOCK_PAUSE_NS = 40 * 1000 * 1000 };
+#include "base/clock.h"
+
+#define LOCK_PAUSE_SECONDS 0.04
+enum { LOCK_TRIES = 100 };
 enum { READERS_BYTES = 32768 }; /* 510 readers at a time */
 enum { OWNER_TEXT_SIZE = 128 };
 
@@ -48,6 +50,12 @@ bool db_dir_in_use(unsigned pid, const char *host, Error *error) {
                      "it is in use by another writer, process %u on %s; wait for that to end, or "
                      "use another directory and merge them later",
                      pid, host);
+}
+
+bool db_dir_pause(StorePoll poll, double seconds, Error *error) {
+    clock_sleep(seconds);
+    return !poll.poll || poll.poll(poll.context, error) ||
+           error_prefix(error, "waiting for another writer: ");
 }
 
 /* LMDB's table of readers is made after the data file, so alone it shows that the data is lost. */
@@ -116,7 +124,7 @@ static bool refuse_lock(int file, int code, Error *error) {
     return db_dir_in_use((unsigned)strtoul(writer, NULL, 10), host ? host + 1 : "?", error);
 }
 
-static int own(const char *folder, bool needs_lock, Error *error) {
+static int own(const char *folder, bool needs_lock, StorePoll poll, Error *error) {
     int file = open(db_dir_file(folder, DB_DIR_OWNER).text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (file < 0) {
         db_dir_failure(error, "write to it", errno);
@@ -124,7 +132,10 @@ static int own(const char *folder, bool needs_lock, Error *error) {
     }
     int code = try_lock(file, F_WRLCK);
     for (int tries = 0; code == EAGAIN && tries < LOCK_TRIES; tries++) {
-        (void)nanosleep(&(struct timespec){.tv_nsec = LOCK_PAUSE_NS}, NULL);
+        if (!db_dir_pause(poll, LOCK_PAUSE_SECONDS, error)) {
+            (void)close(file);
+            return -1;
+        }
         code = try_lock(file, F_WRLCK);
     }
     if (!needs_lock && means_no_locks(code))
@@ -135,8 +146,8 @@ static int own(const char *folder, bool needs_lock, Error *error) {
     return -1;
 }
 
-int db_dir_own(const char *folder, Error *error) {
-    return own(folder, true, error);
+int db_dir_own(const char *folder, StorePoll poll, Error *error) {
+    return own(folder, true, poll, error);
 }
 
 bool db_dir_exclude_writers(const char *folder, int *lock, Error *error) {
@@ -252,7 +263,7 @@ static bool refuse_existing(Error *error) {
 /* A directory that exists may be a mount point or someone's working directory, so it stays, and
  * the data file moves into it. */
 static bool publish_inside(const char *draft, const char *folder, Error *error) {
-    int owner = own(folder, false, error);
+    int owner = own(folder, false, (StorePoll){0}, error);
     if (owner < 0)
         return false;
     bool done = !db_dir_exists(folder) || refuse_existing(error);
@@ -289,7 +300,7 @@ static bool touch(const char *path) {
 
 /* Becomes the owner of an empty draft, and returns the lock or -1. */
 static int begin_draft(Path draft, Error *error) {
-    int owner = make_folders(draft, error) ? own(draft.text, false, error) : -1;
+    int owner = make_folders(draft, error) ? own(draft.text, false, (StorePoll){0}, error) : -1;
     if (owner < 0) {
         if (!db_dir_writer(draft.text) && !db_dir_exists(draft.text))
             db_dir_remove(draft.text);

@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-#include "base/error.h"
+#include "store/types.h"
 
 #define DB_DIR_DATA "data.mdb"
 #define DB_DIR_READERS "lock.mdb"
@@ -27,6 +27,9 @@ bool db_dir_data_lost(const char *state, Error *error);
 /* Reports that another writer has the folder. Returns false. */
 bool db_dir_in_use(unsigned pid, const char *host, Error *error);
 
+/* One pause in a wait for another writer. False if the poll ends the wait. */
+bool db_dir_pause(StorePoll poll, double seconds, Error *error);
+
 /* Whether the folder holds a database, sound or not. */
 bool db_dir_exists(const char *folder);
 
@@ -38,7 +41,7 @@ bool db_dir_sync(const char *path, Error *error);
 
 /* Takes the writer's lock, which dies with the process or its descriptor, and returns that
  * descriptor, or -1. Waits a few seconds for a holder to go, then names it. */
-int db_dir_own(const char *folder, Error *error);
+int db_dir_own(const char *folder, StorePoll poll, Error *error);
 
 /* Keeps writers out for a reader that cannot tell them what it reads. Fails if one is at work.
  * `*lock` is a descriptor to close, or -1 where no writer could take a lock either. */

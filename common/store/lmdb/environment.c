@@ -292,6 +292,7 @@ typedef struct {
     Environment *environment;
     const char *folder;
     Access access;
+    StorePoll poll;
     size_t used;
 } Opening;
 
@@ -368,7 +369,7 @@ static bool open_writer(Opening *opening, Error *error) {
     Environment *environment = opening->environment;
     bool excluding = environment->lock >= 0;
     unlock(environment);
-    environment->lock = db_dir_own(opening->folder, error);
+    environment->lock = db_dir_own(opening->folder, opening->poll, error);
     if (environment->lock < 0) {
         Error ignored;
         if (excluding && !db_dir_exclude_writers(opening->folder, &environment->lock, &ignored))
@@ -459,6 +460,11 @@ static bool join_or_leave(void *context, Error *error) {
 
 Environment *environment_open(const char *folder, Access access, Error *error) {
     Opening opening = {.folder = folder, .access = access};
+    return registry_run(join_or_leave, &opening, error) ? opening.environment : NULL;
+}
+
+Environment *environment_open_to_write(const char *folder, StorePoll poll, Error *error) {
+    Opening opening = {.folder = folder, .access = ACCESS_WRITE, .poll = poll};
     return registry_run(join_or_leave, &opening, error) ? opening.environment : NULL;
 }
 

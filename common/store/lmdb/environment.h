@@ -20,6 +20,7 @@ bool environment_create(void *unused, const char *folder, Error *error);
 
 /* Returns NULL on failure. Closing takes the same access, and accepts NULL. */
 Environment *environment_open(const char *folder, Access access, Error *error);
+Environment *environment_open_to_write(const char *folder, StorePoll poll, Error *error);
 void environment_close(Environment *environment, Access access);
 
 /* How many of its users write. */

@@ -96,7 +96,7 @@ static bool discard(const Lease *lease) {
     return true;
 }
 
-static bool acquire(Lease *lease, Error *error) {
+static bool acquire(Lease *lease, StorePoll poll, Error *error) {
     const char *folder = lease->folder.text;
     double start = clock_now();
     Sighting first = look(folder);
@@ -107,12 +107,12 @@ static bool acquire(Lease *lease, Error *error) {
         double waited = clock_now() - start;
         bool beating = seen.signature.beats != first.signature.beats ||
                        seen.signature.pid != first.signature.pid;
-        if (!seen.dead && waited < PATIENCE_SECONDS) {
-            clock_sleep(0.05);
-        } else if (!seen.dead && beating) {
+        bool patient = waited < PATIENCE_SECONDS;
+        if (!seen.dead && !patient && beating)
             return db_dir_in_use(seen.signature.pid, seen.signature.host, error);
-        } else if (!seen.dead && waited < EXPIRY_SECONDS && seen.age < EXPIRY_SECONDS) {
-            clock_sleep(0.5);
+        if (!seen.dead && (patient || (waited < EXPIRY_SECONDS && seen.age < EXPIRY_SECONDS))) {
+            if (!db_dir_pause(poll, patient ? 0.05 : 0.25, error))
+                return false;
         } else if (!discard(lease)) {
             return db_dir_failure(error, "take over its lease", errno);
         } else if (seen.here) {
@@ -139,7 +139,7 @@ static void beat(void *context) {
     (void)write_part(lease, 0, sizeof lease->signature.beats, &passing);
 }
 
-Lease *lease_take(const char *folder, Error *error) {
+Lease *lease_take(const char *folder, StorePoll poll, Error *error) {
     Lease *lease = alloc_zeroed(1, sizeof *lease);
     (void)snprintf(lease->folder.text, sizeof lease->folder.text, "%s", folder);
     lease->file = -1;
@@ -147,7 +147,7 @@ Lease *lease_take(const char *folder, Error *error) {
     uint64_t token = lease->signature.pid;
     (void)!getrandom(&token, sizeof token, GRND_NONBLOCK);
     (void)snprintf(lease->token, sizeof lease->token, ".%016" PRIx64, token);
-    if (acquire(lease, error) && write_part(lease, 0, sizeof lease->signature, error) &&
+    if (acquire(lease, poll, error) && write_part(lease, 0, sizeof lease->signature, error) &&
         ticker_start(&lease->heart, beat, lease, error))
         return lease;
     lease_release(lease);

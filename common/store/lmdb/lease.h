@@ -9,7 +9,7 @@
 typedef struct Lease Lease;
 
 /* Waits a few seconds for a holder to go, and then names it. Returns NULL on failure. */
-Lease *lease_take(const char *folder, Error *error);
+Lease *lease_take(const char *folder, StorePoll poll, Error *error);
 
 /* Both accept NULL. An abandoned lease stays, with its note, as if its holder had died. */
 void lease_release(Lease *lease);

@@ -44,7 +44,8 @@ static bool add_to_snapshots(const Options *options, Error *error) {
     if (!store)
         return false;
     SnapshotRotation rotation;
-    bool done = rotation_open(&rotation, options, error) && rotation_save(&rotation, false, error);
+    bool done = rotation_open(&rotation, options, (StorePoll){0}, error) &&
+                rotation_save(&rotation, false, error);
     rotation_close(&rotation);
     return done;
 }

@@ -1,10 +1,15 @@
 #include "cli/io/session.h"
 
 #include "base/clock.h"
+#include "base/text/units.h"
 #include "cli/launch.h"
 #include "cluster/master/master.h"
 #include "cluster/net/stop.h"
+#include "engine/memory.h"
 #include "game/key_text.h"
+
+/* What a land of the book takes at most beside its key. A small book fits the program's share. */
+enum { BOOK_LAND_BYTES = 44, SMALL_BOOK_BYTES = 1 << 20 };
 
 static void tend_snapshots(Session *session) {
     Error error;
@@ -25,6 +30,15 @@ static void name_false_claim(void *context, Key key, Fact claim, Fact fact) {
         land, fact_text(claim, texts[0]), fact_text(fact, texts[1]));
 }
 
+static bool may_go_on(void *context, Error *error) {
+    const Session *session = context;
+    if (stop_signal())
+        return error_set(error, STATUS_STOPPED, "stopped by a signal");
+    double limit = session->options->time_limit;
+    return limit <= 0 || clock_now() - session->began < limit ||
+           error_set(error, STATUS_STOPPED, "stopped at the time limit");
+}
+
 bool session_poll(void *context, Error *error) {
     Session *session = context;
     if (session->record && session->engine) {
@@ -33,11 +47,7 @@ bool session_poll(void *context, Error *error) {
     }
     if (session->tick)
         session->tick(session->context);
-    if (stop_signal())
-        return error_set(error, STATUS_STOPPED, "stopped by a signal");
-    double limit = session->options->time_limit;
-    return limit <= 0 || clock_now() - session->began < limit ||
-           error_set(error, STATUS_STOPPED, "stopped at the time limit");
+    return may_go_on(session, error);
 }
 
 static bool open_store(Session *session, Error *error) {
@@ -45,8 +55,34 @@ static bool open_store(Session *session, Error *error) {
     if (!session->record)
         return !store_exists(options->db) ||
                (session->store = store_open(options->db, STORE_READ, error));
-    return rotation_open(&session->rotation, options, error) &&
-           (session->store = store_open(options->db, STORE_WRITE, error));
+    StorePoll poll = {may_go_on, session};
+    return rotation_open(&session->rotation, options, poll, error) &&
+           (session->store = store_open_to_write(options->db, poll, error));
+}
+
+static bool add_land_bytes(void *bytes, Key key, Fact fact, Error *error) {
+    (void)fact;
+    (void)error;
+    *(size_t *)bytes += key.size + BOOK_LAND_BYTES;
+    return true;
+}
+
+/* The tables get their sizes once, so under --memory the book cannot wait until it is needed. The
+ * default bound leaves room for it. */
+static bool make_room_for_book(EngineSetup *setup, bool workers, Error *error) {
+    size_t bytes = 0;
+    if (setup->book && setup->memory &&
+        !(book_load(setup->book, error) && book_each(setup->book, add_land_bytes, &bytes, error)))
+        return false;
+    if (bytes <= SMALL_BOOK_BYTES)
+        return true;
+    setup->memory = setup->memory > bytes ? setup->memory - bytes : 1;
+    if (memory_check(setup->memory, workers, error))
+        return true;
+    char text[UNITS_TEXT_SIZE];
+    Error cause = *error;
+    return error_set(error, cause.status, "%s, and %s more for --book", cause.message,
+                     units_size_text(bytes, text));
 }
 
 /* The ranks meet first: a launcher gives up on a rank that is long in restoring a snapshot. */
@@ -56,9 +92,11 @@ static bool open_engine(Session *session, Error *error) {
     setup->memory = session->memory ? session->memory : setup->memory;
     if (session->options->book && !(setup->book = book_open(NULL, session->rules, error)))
         return false;
+    bool workers = session->parallel && launch_has_workers();
+    if (!make_room_for_book(setup, workers, error))
+        return false;
     Backend *cluster = NULL;
-    if (session->parallel && launch_has_workers() &&
-        !(cluster = master_create(setup, session->options->link_timeout, error)))
+    if (workers && !(cluster = master_create(setup, session->options->link_timeout, error)))
         return false;
     if (!open_store(session, error)) {
         if (cluster)

@@ -255,7 +255,7 @@ static bool mend_latest(SnapshotRotation *rotation, unsigned newest, Error *erro
     return !newest || set_latest(rotation, path_of(rotation, newest, "").text, error);
 }
 
-static bool take_folder(SnapshotRotation *rotation, Error *error) {
+static bool take_folder(SnapshotRotation *rotation, StorePoll poll, Error *error) {
     Path path = file_of(rotation, LEASE_FOLDER "/");
     for (char *slash = path.text; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
@@ -264,17 +264,18 @@ static bool take_folder(SnapshotRotation *rotation, Error *error) {
                              rotation->options->snapshots, strerror(errno));
         *slash = '/';
     }
-    rotation->lease = lease_take(path.text, error);
+    rotation->lease = lease_take(path.text, poll, error);
     return rotation->lease ||
            error_prefix(error, "snapshot folder %s: ", rotation->options->snapshots);
 }
 
-bool rotation_open(SnapshotRotation *rotation, const Options *options, Error *error) {
+bool rotation_open(SnapshotRotation *rotation, const Options *options, StorePoll poll,
+                   Error *error) {
     *rotation = (SnapshotRotation){.options = options, .next = 1};
     Listing listing = {0};
     unsigned newest = 0;
     bool ok = !options->snapshots ||
-              (take_folder(rotation, error) && list(rotation, &listing, error) &&
+              (take_folder(rotation, poll, error) && list(rotation, &listing, error) &&
                restore(rotation, &listing, &newest, error) && mend_latest(rotation, newest, error));
     free(listing.numbers);
     rotation->due = clock_now() + options->snapshot_every;

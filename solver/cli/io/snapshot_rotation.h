@@ -31,7 +31,8 @@ typedef struct {
  * restored, and one that did not come from that snapshot is merged with it. Says on standard error
  * what it does and passes over. Fails if there are snapshots and none is sound. The database must
  * not be open for writing. Needs rotation_close() even after a failure. */
-bool rotation_open(SnapshotRotation *rotation, const Options *options, Error *error);
+bool rotation_open(SnapshotRotation *rotation, const Options *options, StorePoll poll,
+                   Error *error);
 void rotation_close(SnapshotRotation *rotation);
 
 /* Begins a snapshot in the background when one is due. False once for each that has failed; the
