@@ -50,17 +50,26 @@ check() {
     [[ ! -e $scratch/gaps.db ]] || die 1 "the book lacks some lands of ${2:-its proofs} in $1 play"
 }
 
+# statement RULES POSITION OUTCOME NIMBER: a row of the list, in the words of sprouts-check.
+statement() {
+    local -A player=([win]=first [loss]=second)
+    printf 'proved: the %s player wins %s in %s play' "${player[$3]:-}" "$2" "$1"
+    [[ $4 == - ]] || printf '; its nimber is %s' "$4"
+}
+
 verify() {
     local list rules position outcome nimber sum count=0 wanted
     wanted=$(expand "$@" | sed 's/^1$/0./; s/^[0-9]*$/0*&/')
     for list in "$SPROUTS_BOOK"/*.tsv; do
         rules=$(basename "$list" .tsv)
-        while IFS=$'\t' read -r _ position outcome nimber _ _ sum; do
+        while IFS=$'\t' read -r _ position outcome nimber _ _ sum || [[ -n $position ]]; do
             [[ $outcome != unknown ]] || continue
             (($# == 0)) || grep -qxF "$position" <<<"$wanted" || continue
             check "$rules" "$position" "$nimber"
             [[ $digest == "$sum" ]] ||
                 die 1 "the certificate of $position in $rules play has not the published SHA-256"
+            [[ $(<"$scratch/proved") == "$(statement "$rules" "$position" "$outcome" "$nimber")" ]] ||
+                die 1 "the list says of $position in $rules play what the checker has not proved"
             cat "$scratch/proved"
             count=$((count + 1))
         done < <(tail -n +2 "$list")

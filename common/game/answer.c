@@ -137,10 +137,3 @@ Answer answerer_answer(Answerer *answerer, const Position *position, FactLookup 
     MisereSum plain = misere_sum_unsimplified(answerer->misere, position);
     return answer_misere(plain.key, position->heap ^ plain.odd, lookup, context);
 }
-
-Answer answer_position(const Position *position, Rules rules, FactLookup *lookup, void *context) {
-    Answerer *answerer = answerer_create(rules);
-    Answer answer = answerer_answer(answerer, position, lookup, context);
-    answerer_destroy(answerer);
-    return answer;
-}

@@ -30,9 +30,6 @@ void answerer_destroy(Answerer *answerer);
 Answer answerer_answer(Answerer *answerer, const Position *position, FactLookup *lookup,
                        void *context);
 
-/* The same for a single question. */
-Answer answer_position(const Position *position, Rules rules, FactLookup *lookup, void *context);
-
 /* A new position of the keys, with the heap that makes it equal to `position`. */
 Position answerer_keys(Answerer *answerer, const Position *position);
 

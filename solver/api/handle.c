@@ -77,8 +77,10 @@ bool handle_poll(void *context, Error *error) {
            error_set(error, STATUS_STOPPED, "stopped at the time limit");
 }
 
-Store *handle_open_store(const Sprouts *solver, StoreMode mode, Error *error) {
-    Store *store = store_open(solver->db, mode, error);
+Store *handle_open_store(Sprouts *solver, StoreMode mode, Error *error) {
+    Store *store = mode == STORE_WRITE
+                       ? store_open_to_write(solver->db, (StorePoll){handle_poll, solver}, error)
+                       : store_open(solver->db, mode, error);
     if (store)
         store_confine_signals(store);
     return store;

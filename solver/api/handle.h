@@ -46,7 +46,7 @@ bool handle_call(Sprouts *solver, CallKind kind, const SproutsRequest *request,
 bool handle_poll(void *context, Error *error);
 
 /* Opens the handle's database once more, leaving no signal handler between calls. */
-Store *handle_open_store(const Sprouts *solver, StoreMode mode, Error *error);
+Store *handle_open_store(Sprouts *solver, StoreMode mode, Error *error);
 
 /* Sees that there is an engine, on the database if that exists. To `record` what a search finds, it
  * creates and locks the database, unless the handle has none or only reads. */

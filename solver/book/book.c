@@ -54,25 +54,36 @@ static bool find_folder(const char *given, const char *program, char folder[PATH
                "the book is not installed with this program; name its folder in SPROUTS_BOOK");
 }
 
+/* Reads an outcome and a nimber. False unless they are well formed and agree. */
+static bool read_answer(const char *outcome, const char *nimber, Rules rules, Answer *answer) {
+    *answer = (Answer){OUTCOME_UNKNOWN, -1};
+    while (strcmp(outcome, outcome_name(answer->outcome)) != 0) {
+        if (answer->outcome++ == OUTCOME_LOSS)
+            return false;
+    }
+    if (strcmp(nimber, "-") == 0)
+        return true;
+    answer->nimber = (int)strtol(nimber, NULL, 10);
+    return !nimber[strspn(nimber, "0123456789")] && !rules_misere(rules) &&
+           answer->outcome == (answer->nimber ? OUTCOME_WIN : OUTCOME_LOSS);
+}
+
 /* A row starts with the columns file, position, outcome and nimber. */
 static bool take_row(void *context, const char *text, Error *error) {
     Book *book = context;
     char file[NAME_MAX + 1];
-    char outcome[8];
-    char nimber[3];
+    char outcome[9];
+    char nimber[4];
     int start = 0;
     int end = 0;
-    if (sscanf(text, "%255s %n%*s%n %7s %2s", file, &start, &end, outcome, nimber) != 3)
+    if (sscanf(text, "%255s %n%*s%n %8s %3s", file, &start, &end, outcome, nimber) != 3)
         return error_set(error, STATUS_FAILURE, "the row lacks a column");
     if (strcmp(file, "file") == 0)
         return true;
-    BookEntry entry = {.answer = {OUTCOME_UNKNOWN, -1}};
-    for (Outcome known = OUTCOME_WIN; known <= OUTCOME_LOSS; known++) {
-        if (strcmp(outcome, outcome_name(known)) == 0)
-            entry.answer.outcome = known;
-    }
-    if (nimber[0] != '-')
-        entry.answer.nimber = (int)strtol(nimber, NULL, 10);
+    BookEntry entry = {0};
+    if (!read_answer(outcome, nimber, book->rules, &entry.answer))
+        return error_set(error, STATUS_FAILURE, "outcome %s with nimber %s is no result", outcome,
+                         nimber);
     if (!notation_parse(text + start, (size_t)(end - start), &entry.position, error))
         return false;
     entry.file = memcpy(alloc_zeroed(strlen(file) + 1, 1), file, strlen(file));
@@ -129,6 +140,20 @@ size_t book_files_for(const Book *book, const Position *position, bool nimber) {
             return i + 1;
     }
     return 0;
+}
+
+bool book_agrees(Answer listed, Answer known, const Position *position, Error *error) {
+    if ((listed.outcome == known.outcome || listed.outcome == OUTCOME_UNKNOWN ||
+         known.outcome == OUTCOME_UNKNOWN) &&
+        (listed.nimber == known.nimber || listed.nimber < 0 || known.nimber < 0))
+        return true;
+    char *text = notation_write(position);
+    error_set(
+        error, STATUS_FAILURE,
+        "the book's result for %.200s contradicts the database; `make verify` checks the book",
+        text);
+    free(text);
+    return false;
 }
 
 Answer book_result(const Book *book, const Position *position) {

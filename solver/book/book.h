@@ -21,6 +21,9 @@ void book_close(Book *book); /* accepts NULL */
  * user that the book would. */
 Answer book_result(const Book *book, const Position *position);
 
+/* Fails, naming the position, if that result contradicts what is `known` from elsewhere. */
+bool book_agrees(Answer listed, Answer known, const Position *position, Error *error);
+
 /* Reads the lands, which the functions below need. A second call does nothing. */
 bool book_load(Book *book, Error *error);
 

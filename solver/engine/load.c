@@ -142,7 +142,7 @@ static bool begin_with_store(Engine *engine, Error *error) {
         !load_history_and_frontier(engine, error))
         return false;
     loader->resumes = summary.job.state != JOB_NONE && summary.job.state != JOB_FINISHED &&
-                      engine->commits.commit.began == 0;
+                      summary.job.rules == setup->rules && engine->commits.commit.began == 0;
     loader->stored = summary.facts[setup->rules];
     loader->has_claims = summary.imported && setup->rules == RULES_NORMAL;
     uint64_t fitting = search_fact_capacity(engine->search) / 2;

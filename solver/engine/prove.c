@@ -98,10 +98,23 @@ static bool take_answer(const Engine *engine, EngineTarget *target, Answer answe
     return target->solved = nimber ? answer.nimber >= 0 : answer.outcome != OUTCOME_UNKNOWN;
 }
 
+/* What the book lists for a position, unless the database says otherwise, which is a failure. */
+static Answer listed_answer(Engine *engine, const Position *position) {
+    Answer listed = book_result(engine->setup.book, position);
+    Store *store = listed.outcome == OUTCOME_UNKNOWN ? NULL : engine_idle_store(engine);
+    Answer stored;
+    Error error;
+    if (!store || (store_answer(store, engine->setup.rules, position, &stored, &error) &&
+                   book_agrees(listed, stored, position, &error)))
+        return listed;
+    (void)engine_fail(engine, &error);
+    return (Answer){OUTCOME_UNKNOWN, -1};
+}
+
 /* The book's list of results comes first, as it needs nothing loaded. */
 static bool update_answer(Engine *engine, EngineTarget *target) {
-    const Book *book = engine->setup.book;
-    return (book && take_answer(engine, target, book_result(book, target->position))) ||
+    return (engine->setup.book &&
+            take_answer(engine, target, listed_answer(engine, target->position))) ||
            take_answer(engine, target,
                        answerer_answer(search_answerer(engine->search), target->position,
                                        pinned_fact, engine));

@@ -14,16 +14,16 @@ static bool judge_moves(Computer *computer, const BoardGame *game, const EngineT
     bool complete = true;
     for (size_t i = game->count - game->setup; i-- > 0;) {
         ReviewStep *step = &steps[i];
-        Outcome mover = before[i].answer.outcome;
+        Outcome player = before[i].answer.outcome;
         Outcome next = before[i + 1].answer.outcome;
-        step->mistake = mover == OUTCOME_WIN && next == OUTCOME_WIN;
+        step->mistake = player == OUTCOME_WIN && next == OUTCOME_WIN;
         if (step->mistake && !step->has_better && computer_has_time(computer)) {
             Drawing drawing;
             game_drawing_after(game, game->setup + i, &drawing);
             step->has_better =
                 opponent_choose(computer, &drawing, game->rules, 0, &step->better) == OUTCOME_WIN;
         }
-        complete &= mover == OUTCOME_LOSS || next == OUTCOME_LOSS || step->has_better;
+        complete &= player == OUTCOME_LOSS || next == OUTCOME_LOSS || step->has_better;
     }
     return complete;
 }

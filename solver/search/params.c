@@ -23,9 +23,6 @@ SearchParams params_default(Rules rules) {
     params.name = ((const float[]){(float)(normal), (float)(misere)})[rules_misere(rules)];
 #include "search/params.def"
 #undef PARAM
-    /* No net guesses Black-and-White nimbers, so there is no prior to keep. */
-    if (rules == RULES_BLACK_WHITE)
-        params.prior_policy = params.prior_chance = 0;
     return params;
 }
 

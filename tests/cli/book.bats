@@ -77,6 +77,18 @@ digest_of() {
     assert_json ".expansions < $work" true
 }
 
+@test "a row whose outcome and nimber disagree is refused" {
+    local row
+    own_book
+    expect 0 book add 3 --nimber
+    cp own/normal.tsv sound.tsv
+    for row in 'loss\t1' 'win\t0' 'unknown\t1' 'Win\t1' 'win\t1x'; do
+        sed "s/win\t1/$row/" sound.tsv >own/normal.tsv
+        expect 3 sprouts query 3 --book
+        expect 3 book verify
+    done
+}
+
 @test "a wrong list, a lost file and a damaged file are found out" {
     own_book
     expect 0 book add 5 6 --rules misere
@@ -117,4 +129,17 @@ digest_of() {
     PAGE=$PWD/page.md expect 0 book page
     assert_contains "$(cat page.md)" '**Against the pattern:** 63.'
     assert_contains "$(cat page.md)" '**New:** 63.'
+}
+
+@test "a listed result that contradicts the database is refused" {
+    cp -r "$ROOT/configs/book" own
+    export SPROUTS_BOOK=$PWD/own
+    sed -i 's/\t0\*3\twin\t1\t/\t0*3\tloss\t0\t/' own/normal.tsv
+    sprouts solve 3 --quiet
+    local command
+    for command in solve query; do
+        expect 3 sprouts "$command" 3 --book
+        assert_contains "$stderr" "the book's result for 0*3 contradicts the database"
+        [[ $output != *"second player"* ]]
+    done
 }

@@ -100,7 +100,10 @@ static void consult_book(Query *query, const Position *position, Reply *reply) {
 static Reply reply_to(Query *query, const Position *position) {
     const Options *options = query->options;
     Reply reply = {.known = ask(query, position)};
-    if (query->book && !is_complete(options, reply.known.answer))
+    if (options->book && !query->failed)
+        query->failed = !book_agrees(book_result(query->book, position), reply.known.answer,
+                                     position, query->error);
+    if (query->book && !query->failed && !is_complete(options, reply.known.answer))
         consult_book(query, position, &reply);
     if (!query->has_claims || reply.known.answer.nimber >= 0)
         return reply;

@@ -140,7 +140,7 @@ static bool solve_batch(Solve *solve, Error *error) {
 }
 
 static void solve_all(Solve *solve, Error *error) {
-    Sample *sample = &solve->session.progress.sample;
+    StatusSample *sample = &solve->session.progress.sample;
     sample->count = solve->targets->total;
     sample->target = solve->target;
     solve->counted =

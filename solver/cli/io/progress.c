@@ -44,7 +44,7 @@ void progress_clear(Progress *progress) {
 }
 
 void progress_sample(Progress *progress, Engine *engine) {
-    Sample *sample = &progress->sample;
+    StatusSample *sample = &progress->sample;
     double now = clock_now();
     double span = now - progress->sampled;
     EngineReport report = engine_report(engine);
@@ -64,7 +64,7 @@ void progress_sample(Progress *progress, Engine *engine) {
 }
 
 static void show(Progress *progress) {
-    const Sample *sample = &progress->sample;
+    const StatusSample *sample = &progress->sample;
     char elapsed[CLOCK_TEXT_SIZE];
     char rate[UNITS_TEXT_SIZE];
     char facts[UNITS_TEXT_SIZE];
@@ -157,7 +157,7 @@ void progress_tick(Progress *progress, Engine *engine) {
 }
 
 void progress_finish(Progress *progress, const char *state) {
-    Sample *sample = &progress->sample;
+    StatusSample *sample = &progress->sample;
     progress_clear(progress);
     sample->state = state;
     /* The last line speaks of the whole run. */

@@ -8,7 +8,8 @@
 
 typedef struct {
     const Options *options;
-    Sample sample; /* the caller keeps `targets`, `target`, `solved`, `count` and `snapshot` */
+    StatusSample
+        sample; /* the caller keeps `targets`, `target`, `solved`, `count` and `snapshot` */
     FILE *log;
     bool terminal, line_shown, watched, warned, announced;
     double began, sampled, shown, logged, written;

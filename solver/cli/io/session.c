@@ -134,7 +134,7 @@ bool session_open(Session *session, Error *error) {
     if (launch_setup(session->options, &session->setup, &failure) &&
         progress_open(&session->progress, session->options, &failure) &&
         open_engine(session, &failure)) {
-        Sample *sample = &session->progress.sample;
+        StatusSample *sample = &session->progress.sample;
         sample->rules = session->rules;
         sample->targets = sample->target = session->subject;
         return true;
@@ -160,7 +160,7 @@ static void save(Session *session, Error *error) {
     if (!engine_commit(session->engine, error->status == STATUS_OK ? JOB_FINISHED : JOB_STOPPED,
                        &later))
         session_add_failure(error, &later);
-    Sample *sample = &session->progress.sample;
+    StatusSample *sample = &session->progress.sample;
     progress_sample(&session->progress, session->engine);
     engine_destroy(session->engine);
     if (!rotation_save(&session->rotation, sample->report.expansions > 0, &later))

@@ -27,7 +27,7 @@ static void write_proof(Jsonl *json, const char *name, const EngineReport *repor
         jsonl_null(json, name);
 }
 
-void status_file_write_json(FILE *stream, const Sample *sample) {
+void status_file_write_json(FILE *stream, const StatusSample *sample) {
     const EngineReport *report = &sample->report;
     struct utsname system = {0};
     (void)uname(&system);
@@ -68,7 +68,7 @@ void status_file_write_json(FILE *stream, const Sample *sample) {
     jsonl_end(&json);
 }
 
-static void write_step(FILE *stream, const Sample *sample) {
+static void write_step(FILE *stream, const StatusSample *sample) {
     const EngineReport *report = &sample->report;
     (void)fprintf(stream, "target:     %.200s\nstep:       %s", sample->target, sample->step);
     if (report->children)
@@ -84,7 +84,7 @@ static void write_step(FILE *stream, const Sample *sample) {
     (void)fputc('\n', stream);
 }
 
-static void write_text(FILE *stream, const Sample *sample) {
+static void write_text(FILE *stream, const StatusSample *sample) {
     const EngineReport *report = &sample->report;
     char span[CLOCK_TEXT_SIZE];
     char counts[3][UNITS_TEXT_SIZE];
@@ -115,8 +115,8 @@ static void write_text(FILE *stream, const Sample *sample) {
                       clock_text(difftime(time(NULL), sample->snapshot), span));
 }
 
-static bool replace(const char *folder, const char *name, void (*write)(FILE *, const Sample *),
-                    const Sample *sample) {
+static bool replace(const char *folder, const char *name,
+                    void (*write)(FILE *, const StatusSample *), const StatusSample *sample) {
     char path[PATH_MAX];
     char draft[PATH_MAX + 8];
     (void)snprintf(path, sizeof path, "%s/%s", folder, name);
@@ -129,16 +129,16 @@ static bool replace(const char *folder, const char *name, void (*write)(FILE *, 
     return fclose(stream) == 0 && written && rename(draft, path) == 0;
 }
 
-bool status_file_publish(const char *folder, const Sample *sample) {
+bool status_file_publish(const char *folder, const StatusSample *sample) {
     return replace(folder, "status.json", status_file_write_json, sample) &&
            replace(folder, "status.txt", write_text, sample);
 }
 
-static void write_history(FILE *stream, const Sample *sample) {
+static void write_history(FILE *stream, const StatusSample *sample) {
     (void)fwrite(sample->history.bytes, 1, sample->history.size, stream);
 }
 
-bool status_file_publish_history(const char *folder, const Sample *sample) {
+bool status_file_publish_history(const char *folder, const StatusSample *sample) {
     return replace(folder, "status.history", write_history, sample);
 }
 

@@ -20,16 +20,16 @@ typedef struct {
     double seconds, rate, idle_share;
     time_t snapshot; /* when the newest was made; 0 if there is none */
     Buffer history;  /* the engine's, if there is a folder of snapshots */
-} Sample;
+} StatusSample;
 
 /* One line. */
-void status_file_write_json(FILE *stream, const Sample *sample);
+void status_file_write_json(FILE *stream, const StatusSample *sample);
 
 /* Replaces both files in `folder`. False, with errno, on failure. */
-bool status_file_publish(const char *folder, const Sample *sample);
+bool status_file_publish(const char *folder, const StatusSample *sample);
 
 /* The history goes to a third file, for `status --tree`. The second reads it into an empty one. */
-bool status_file_publish_history(const char *folder, const Sample *sample);
+bool status_file_publish_history(const char *folder, const StatusSample *sample);
 bool status_file_read_history(const char *folder, History *history, Error *error);
 
 /* Prints one of the files on standard output; the text with its age. */

@@ -11,21 +11,21 @@ enum { BACKLOG_MAX = 1 << 20 };
 /* A longer gap between two checks is the master's own silence, and no fault of a worker's. */
 #define ABSENCE_SECONDS 1.0
 
-Links links_create(Router *router, double timeout) {
+RankLinks links_create(Router *router, double timeout) {
     unsigned ranks = router_ranks(router);
-    Links links = {router, timeout, .links = alloc_zeroed(ranks, sizeof(Link))};
+    RankLinks links = {router, timeout, .links = alloc_zeroed(ranks, sizeof(RankLink))};
     for (unsigned worker = 1; worker < ranks; worker++)
         links.links[worker].heard = clock_now();
     return links;
 }
 
-void links_free(Links *links) {
+void links_free(RankLinks *links) {
     free(links->links);
     free(links->facts.bytes);
     free(links->claims.bytes);
 }
 
-unsigned links_broadcast(Links *links, MessageKind kind, const void *body, size_t size) {
+unsigned links_broadcast(RankLinks *links, MessageKind kind, const void *body, size_t size) {
     size_t count;
     const unsigned *relays = router_relays(links->router, &count);
     for (size_t i = 0; i < count; i++)
@@ -33,7 +33,7 @@ unsigned links_broadcast(Links *links, MessageKind kind, const void *body, size_
     return (unsigned)count;
 }
 
-void links_forward(Links *links, unsigned from_relay, Bytes facts) {
+void links_forward(RankLinks *links, unsigned from_relay, Bytes facts) {
     size_t count;
     const unsigned *relays = router_relays(links->router, &count);
     for (size_t i = 0; i < count; i++) {
@@ -42,7 +42,7 @@ void links_forward(Links *links, unsigned from_relay, Bytes facts) {
     }
 }
 
-static void send_shared(Links *links) {
+static void send_shared(RankLinks *links) {
     if (links->facts.size)
         links_forward(links, 0, buffer_bytes(&links->facts));
     if (links->claims.size)
@@ -50,7 +50,7 @@ static void send_shared(Links *links) {
     links->facts.size = links->claims.size = 0;
 }
 
-void links_share(Links *links, Key key, Fact fact, bool claim) {
+void links_share(RankLinks *links, Key key, Fact fact, bool claim) {
     Buffer *waiting = claim ? &links->claims : &links->facts;
     size_t relays;
     (void)router_relays(links->router, &relays);
@@ -60,7 +60,7 @@ void links_share(Links *links, Key key, Fact fact, bool claim) {
         send_shared(links);
 }
 
-bool links_congested(const Links *links) {
+bool links_congested(const RankLinks *links) {
     size_t count;
     const unsigned *relays = router_relays(links->router, &count);
     for (size_t i = 0; i < count; i++) {
@@ -70,7 +70,7 @@ bool links_congested(const Links *links) {
     return false;
 }
 
-void links_heard(Links *links, const Message *message, double now) {
+void links_heard(RankLinks *links, const Message *message, double now) {
     links->links[message->worker].heard = now;
     links->links[message->worker].silent = 0;
     if (message->kind != MESSAGE_BUSY)
@@ -81,13 +81,13 @@ void links_heard(Links *links, const Message *message, double now) {
     }
 }
 
-static bool owes_answer(const Links *links, const Scheduler *scheduler, unsigned worker) {
+static bool owes_answer(const RankLinks *links, const Scheduler *scheduler, unsigned worker) {
     unsigned relay = router_relay_of(links->router, worker);
     return scheduler->queues[worker].count || relay == worker ||
            (!relay && router_backlog(links->router, worker));
 }
 
-static unsigned find_silent(Links *links, const Scheduler *scheduler, double now) {
+static unsigned find_silent(RankLinks *links, const Scheduler *scheduler, double now) {
     double gap = now - links->beat_at < ABSENCE_SECONDS ? now - links->beat_at : 0;
     for (unsigned worker = 1; worker <= scheduler->workers; worker++) {
         links->links[worker].silent += owes_answer(links, scheduler, worker) ? gap : 0;
@@ -97,7 +97,7 @@ static unsigned find_silent(Links *links, const Scheduler *scheduler, double now
     return 0;
 }
 
-unsigned links_tend(Links *links, const Scheduler *scheduler) {
+unsigned links_tend(RankLinks *links, const Scheduler *scheduler) {
     double now = clock_now();
     unsigned silent = 0;
     if (now - links->beat_at >= BEAT_SECONDS) {
@@ -114,7 +114,7 @@ unsigned links_tend(Links *links, const Scheduler *scheduler) {
     return silent;
 }
 
-void links_pause(Links *links) {
+void links_pause(RankLinks *links) {
     if (links->beating)
         (void)links_broadcast(links, MESSAGE_PAUSE, NULL, 0);
     links->beating = false;

@@ -10,37 +10,37 @@ typedef struct {
     double heard;        /* when last */
     double silent;       /* seconds for which the worker has owed an answer */
     double idle_seconds; /* as it last reported */
-} Link;
+} RankLink;
 
 typedef struct {
     Router *router;
     double timeout;
-    Link *links;          /* by rank */
+    RankLink *links;      /* by rank */
     Buffer facts, claims; /* of the master's own host, not yet sent to the others */
     double shared_at, beat_at;
     bool beating; /* the other hosts expect heartbeats */
-} Links;
+} RankLinks;
 
-Links links_create(Router *router, double timeout);
-void links_free(Links *links);
+RankLinks links_create(Router *router, double timeout);
+void links_free(RankLinks *links);
 
 /* Sends a message to the relay of every other host, and returns how many there are. */
-unsigned links_broadcast(Links *links, MessageKind kind, const void *body, size_t size);
+unsigned links_broadcast(RankLinks *links, MessageKind kind, const void *body, size_t size);
 
 /* Pass facts to the other hosts: a fact or claim from the master's own, or those that came through
  * a relay. A host that is far behind misses them, which only costs work. */
-void links_share(Links *links, Key key, Fact fact, bool claim);
-void links_forward(Links *links, unsigned from_relay, Bytes facts);
+void links_share(RankLinks *links, Key key, Fact fact, bool claim);
+void links_forward(RankLinks *links, unsigned from_relay, Bytes facts);
 
 /* Whether some host is half that far behind. */
-bool links_congested(const Links *links);
+bool links_congested(const RankLinks *links);
 
-void links_heard(Links *links, const Message *message, double now);
+void links_heard(RankLinks *links, const Message *message, double now);
 
 /* Sends what is due. Returns a worker that has been silent for too long, or 0. */
-unsigned links_tend(Links *links, const Scheduler *scheduler);
+unsigned links_tend(RankLinks *links, const Scheduler *scheduler);
 
 /* Tells the other hosts to expect no heartbeat before the next links_tend(). */
-void links_pause(Links *links);
+void links_pause(RankLinks *links);
 
 #endif

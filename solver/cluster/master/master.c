@@ -26,7 +26,7 @@ typedef struct {
     Backend backend;
     BackendSetup setup;
     Handshake handshake;
-    Links links;
+    RankLinks links;
     Search *search;
     Tt *table; /* the host's */
     MasterTree tree;
@@ -316,8 +316,8 @@ static bool pause_workers(Backend *backend, bool frontiers, Error *error) {
         scheduler_cancel_all(&master->scheduler);
     while ((master->scheduler.out || master->frontiers_due || frontiers) &&
            tend_links(master, error)) {
-        double patience = backend->terminating ? TERMINATING_DRAIN_SECONDS : DRAIN_SECONDS;
-        if (master->stopped_at > 0 && clock_now() - master->stopped_at >= patience)
+        double timeout = backend->terminating ? TERMINATING_DRAIN_SECONDS : DRAIN_SECONDS;
+        if (master->stopped_at > 0 && clock_now() - master->stopped_at >= timeout)
             break;
         if (master->scheduler.out || master->frontiers_due) {
             await_messages(master);
@@ -349,7 +349,7 @@ static void report(const Backend *backend, EngineReport *report) {
     report->bytes = router_bytes(master->handshake.router);
     double now = clock_now();
     for (unsigned worker = 1; worker <= report->workers; worker++) {
-        const Link *link = &master->links.links[worker];
+        const RankLink *link = &master->links.links[worker];
         bool busy = master->scheduler.queues[worker].count;
         report->busy += busy;
         report->idle_seconds += link->idle_seconds + (busy ? 0 : now - link->heard);

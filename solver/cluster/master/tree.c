@@ -238,10 +238,6 @@ static void split(MasterTree *tree, MasterNode *node, const JobResult *result, B
     list_next_edge(node);
 }
 
-size_t tree_open_count(const MasterNode *node) {
-    return node->edge_count + node->edges_made - node->edges_listed;
-}
-
 void tree_join(MasterTree *tree, MasterNode *node) {
     pool_drop_edges(tree, node);
 }

@@ -21,9 +21,6 @@ void tree_update(MasterTree *tree, MasterNode *node);
  * of the others are open. */
 MasterNode *tree_child(MasterTree *tree, MasterNode *node, size_t edge);
 
-/* How many children of a node are open. */
-size_t tree_open_count(const MasterNode *node);
-
 /* Makes an inner node a leaf again. */
 void tree_join(MasterTree *tree, MasterNode *node);
 

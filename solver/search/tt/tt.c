@@ -5,6 +5,7 @@
  * forgotten what is locked, so that the master lives to name it. */
 #include "search/tt/tt.h"
 
+#include <assert.h>
 #include <sched.h>
 #include <stdatomic.h>
 
@@ -66,6 +67,7 @@ static Fact unpack(uint64_t word) {
 }
 
 Tt *tt_format(void *memory, size_t bytes) {
+    assert(bytes >= TT_BYTES_MIN);
     Tt *table = memory;
     uint64_t buckets = (bytes - sizeof *table - 64) / (sizeof(Head) + WAYS * sizeof(Entry));
     unsigned doublings = 0;
