@@ -23,7 +23,7 @@ void classes_destroy(Classes *classes);
 void classes_use_lemmas(Classes *classes, const LemmaTable *table);
 
 /* The class of a marked land (game/pendant/pendant.h), or of an ordinary one. */
-ClassId classes_of_land(Classes *classes, Key land);
+ClassId classes_of_land(Classes *classes, Key key);
 
 ClassId classes_add_heap(Classes *classes, ClassId game, unsigned heap);
 

@@ -27,7 +27,7 @@ expansions() {
     for rules in misere black-white black-white-misere; do
         expect 0 sprouts solve 6-7 --rules "$rules" --keep-cost 1 --json
         local solved=$output
-        sprouts train --rules "$rules" --out "$rules.weights" --epochs 3 --quiet
+        sprouts train --rules "$rules" --fresh --out "$rules.weights" --epochs 3 --quiet
         [ "$(expansions 7 --rules "$rules" --weights "$rules.weights")" != "$(expansions 7 --rules "$rules")" ]
         expect 0 sprouts solve 6-7 --rules "$rules" --weights "$rules.weights" --db other --json
         assert_json .outcome "$(jq -r .outcome <<<"$solved" | paste -sd ' ')"

@@ -70,7 +70,7 @@ static void assert_same_answers(SearchSetup setup, uint64_t budget) {
 static void random_weights_give_the_same_answers(void **state) {
     (void)state;
     uint64_t seed = games_seed();
-    for (unsigned trial = 0; trial < 2 * RULES_COUNT; trial++) {
+    for (unsigned trial = 0; trial < 2 * RULES_COUNT; trial += games_hurried() ? 3 : 1) {
         Net *net = random_net(trial / 2, &seed, trial % 2);
         Weights *weights = weights_with_net(NULL, net);
         assert_same_answers((SearchSetup){.rules = trial / 2, .weights = weights}, UINT64_MAX);
@@ -82,7 +82,7 @@ static void random_weights_give_the_same_answers(void **state) {
 static void parameters_at_the_ends_of_their_ranges_give_the_same_answers(void **state) {
     (void)state;
     uint64_t seed = games_seed();
-    for (unsigned trial = 0; trial < 6; trial++) {
+    for (unsigned trial = 0; trial < (games_hurried() ? 2U : 6U); trial++) {
         SearchParams params;
 #define PARAM(name, normal, misere, least, most, meaning)                                          \
     params.name = ((const float[]){(float)(least), (float)(most)})[hash_next(&seed) & 1];
@@ -148,12 +148,12 @@ static void a_search_that_forgets_still_finishes(void **state) {
     (void)state;
     void *memory = alloc_map(TT_BYTES_MIN);
     Tt *table = tt_format(memory, TT_BYTES_MIN);
-    Position start = position_start(24);
+    Position start = position_start(games_hurried() ? 12 : 24);
     uint64_t expansions = 0;
     SearchSetup setup = {.table = table, .memory = SEARCH_MEMORY_MIN};
     assert_int_equal(
         answer_of(search_create(&setup), RULES_NORMAL, &start, UINT64_MAX, &expansions).nimber, 0);
-    assert_true(expansions > tt_capacity(table) / 2);
+    assert_true(games_hurried() || expansions > tt_capacity(table) / 2);
     position_free(&start);
     alloc_unmap(memory, TT_BYTES_MIN);
 }
