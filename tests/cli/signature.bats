@@ -5,10 +5,10 @@ load helpers
 
 @test "the search of normal play has its signature" {
     expect 0 sprouts bench --json
-    assert_json .expansions 33277
+    assert_json .expansions 32632
 }
 
 @test "the search of misere play has its signature" {
     expect 0 sprouts bench --rules misere --json
-    assert_json .expansions 1760
+    assert_json .expansions 1764
 }

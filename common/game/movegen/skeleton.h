@@ -11,9 +11,9 @@
 enum { SKELETON_PADDED = 24 };
 
 typedef struct {
-    uint32_t *moves;          /* the move generator's */
-    void *note;               /* the search's; from skeletons_take() */
-    uint32_t pendants, steps; /* the simplifier's */
+    uint32_t *moves;                  /* the move generator's */
+    void *note;                       /* the search's; from skeletons_take() */
+    uint32_t pendants, steps, simple; /* the simplifier's */
     uint16_t killer,
         killer_place; /* 1 + the curve that last stopped a visit; its place in `moves` */
     uint16_t size;

@@ -11,9 +11,11 @@
 
 enum { SPELLINGS = 1 << 15, PATTERN_BITS = 2, PATTERN_MASK = 3 };
 
-/* Skeleton.pendants has the pendant_room() of each slot, PATTERN_BITS each, and then these. */
+/* Skeleton.pendants has the pendant_room() of each slot, PATTERN_BITS each, and then these. Most
+ * lands are simple, which the skeleton itself says for no small count, and in Skeleton.simple for
+ * one other pattern. */
 static const uint32_t ROOMS_KNOWN = 1U << 30;
-static const uint32_t SIMPLE_IF_LARGE = 1U << 31; /* no lemma applies while no count is small */
+static const uint32_t SIMPLE_IF_LARGE = 1U << 31;
 
 _Static_assert(PENDANT_HOST_SLOTS *PATTERN_BITS <= 30 && PENDANT_LIVES_MAX / 3 <= PENDANT_MARK,
                "rooms fit");
@@ -157,7 +159,8 @@ static uint32_t pattern_of(const Skeleton *skeleton, Key land) {
 }
 
 static bool is_known_simple(const Skeleton *skeleton, Key land) {
-    return skeleton->pendants & SIMPLE_IF_LARGE && !pattern_of(skeleton, land);
+    uint32_t pattern = pattern_of(skeleton, land);
+    return pattern ? pattern == skeleton->simple : skeleton->pendants & SIMPLE_IF_LARGE;
 }
 
 static const Step NO_STEP = {.lemma = LEMMA_NONE};
@@ -180,6 +183,10 @@ static const Step *add_step(Simplifier *simplifier, Skeleton *skeleton, Key key)
     step.lemma = replace_first(simplifier, &land, &after);
     if (step.lemma == LEMMA_NONE && !step.pattern) {
         skeleton->pendants |= SIMPLE_IF_LARGE;
+        return &NO_STEP;
+    }
+    if (step.lemma == LEMMA_NONE && !skeleton->simple) {
+        skeleton->simple = step.pattern;
         return &NO_STEP;
     }
     uint8_t labels[PENDANT_HOST_SLOTS + PENDANT_LIVES_MAX];
