@@ -70,3 +70,11 @@ size_t dataset_add(Dataset *dataset, Key land, Fact fact) {
 size_t dataset_find(const Dataset *dataset, Key land) {
     return dataset->index ? (size_t)find(dataset, land, hash_of(land))->example - 1 : DATASET_NONE;
 }
+
+void dataset_visit_children(const Dataset *dataset, KeyChildren *children, size_t example,
+                            KeyChildVisitor *visit, void *context) {
+    uint8_t bytes[KEY_SIZE_MAX]; /* adding to the dataset moves its own */
+    Key key = dataset_key(dataset, example);
+    key.bytes = memcpy(bytes, key.bytes, key.size);
+    (void)key_children_visit(children, key, visit, context);
+}

@@ -2,7 +2,7 @@
 #ifndef SPROUTS_TRAIN_DATASET_H
 #define SPROUTS_TRAIN_DATASET_H
 
-#include "game/movegen/movegen.h"
+#include "game/key_children.h"
 #include "game/position/fact.h"
 
 typedef struct {
@@ -39,6 +39,10 @@ size_t dataset_add(Dataset *dataset, Key land, Fact fact);
 /* The land's example, or DATASET_NONE. */
 #define DATASET_NONE SIZE_MAX
 size_t dataset_find(const Dataset *dataset, Key land);
+
+/* Visits the children of an example's key. The visitor may add to the dataset. */
+void dataset_visit_children(const Dataset *dataset, KeyChildren *children, size_t example,
+                            KeyChildVisitor *visit, void *context);
 
 static inline Key dataset_key(const Dataset *dataset, size_t example) {
     return (Key){dataset->bytes + dataset->examples[example].place,

@@ -41,15 +41,15 @@ static bool add_child(Listing *listing, Candidate candidate, unsigned heap) {
     return true;
 }
 
-static bool add_move(void *context, const Key *keys, size_t count, unsigned heap) {
+static bool add_move(void *context, const KeyChild *child) {
     Listing *listing = context;
-    Candidate candidate = {.count = (unsigned)count};
-    for (size_t i = 0; i < count; i++)
-        candidate.lands[i] = (uint32_t)dataset_add(listing->dataset, keys[i], (Fact){0});
-    return !count || add_child(listing, candidate, listing->heap ^ heap);
+    Candidate candidate = {.count = (unsigned)child->count};
+    for (size_t i = 0; i < child->count; i++)
+        candidate.lands[i] = (uint32_t)dataset_add(listing->dataset, child->keys[i], (Fact){0});
+    return !child->count || add_child(listing, candidate, listing->heap ^ child->heap);
 }
 
-void decisions_add(Decisions *decisions, Dataset *dataset, ChildLister *lister, const Win *win) {
+void decisions_add(Decisions *decisions, Dataset *dataset, KeyChildren *children, const Win *win) {
     Listing listing = {.decisions = decisions,
                        .dataset = dataset,
                        .heap = win->heap,
@@ -60,7 +60,7 @@ void decisions_add(Decisions *decisions, Dataset *dataset, ChildLister *lister, 
     (void)add_child(&listing, win->chosen, sum);
     for (unsigned lower = 0; lower < win->heap; lower++)
         (void)add_child(&listing, (Candidate){{win->example}, 1}, lower);
-    children_visit(lister, dataset_key(dataset, win->example), add_move, &listing);
+    dataset_visit_children(dataset, children, win->example, add_move, &listing);
     decisions->decisions = alloc_reserve(decisions->decisions, &decisions->capacity,
                                          decisions->count + 1, sizeof(Decision));
     decisions->decisions[decisions->count++] =

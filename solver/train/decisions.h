@@ -3,7 +3,6 @@
 #ifndef SPROUTS_TRAIN_DECISIONS_H
 #define SPROUTS_TRAIN_DECISIONS_H
 
-#include "train/children.h"
 #include "train/dataset.h"
 
 enum { DECISION_LANDS_MAX = 512 };
@@ -48,6 +47,6 @@ typedef struct {
 } Win;
 
 /* Adds a win's decision. The lands of its children are added to the dataset. */
-void decisions_add(Decisions *decisions, Dataset *dataset, ChildLister *lister, const Win *win);
+void decisions_add(Decisions *decisions, Dataset *dataset, KeyChildren *children, const Win *win);
 
 #endif

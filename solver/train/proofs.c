@@ -9,7 +9,13 @@
 #include "search/types.h"
 #include "train/hyperloglog.h"
 
-enum { ROUNDS = 3, DECISIONS_A_LOSS = 2, SHARE_A_DECISION = 100, EXACT = 0xFF };
+enum {
+    CHILDREN_MEMORY = 256 << 20,
+    ROUNDS = 3,
+    DECISIONS_A_LOSS = 2,
+    SHARE_A_DECISION = 100,
+    EXACT = 0xFF
+};
 
 /* A nimber is costly from 16,384 expansions up. */
 enum { ROOT_COST = 15 };
@@ -32,7 +38,7 @@ typedef struct {
 
 typedef struct {
     Dataset *dataset;
-    ChildLister lister;
+    KeyChildren *children;
     Goal *goals;
     HyperLogLog *counters; /* by goal */
     size_t count, capacity;
@@ -74,8 +80,10 @@ static unsigned lives_of(Key key) {
 }
 
 /* False if more than one nimber is unknown. */
-static bool read_sum(const Graph *graph, const Key *lands, size_t count, unsigned heap, Sum *sum) {
-    *sum = (Sum){.heap = graph->heap ^ heap};
+static bool read_sum(const Graph *graph, const KeyChild *child, Sum *sum) {
+    *sum = (Sum){.heap = graph->heap ^ child->heap};
+    const Key *lands = child->keys;
+    size_t count = child->count;
     unsigned most = 0;
     size_t largest = 0;
     for (size_t i = 0; i < count; i++) {
@@ -104,10 +112,10 @@ static void need_known(Graph *graph, const Sum *sum) {
         add_need(graph, goal_of(graph, sum->known[i], EXACT));
 }
 
-static bool need_win(void *context, const Key *lands, size_t count, unsigned heap) {
+static bool need_win(void *context, const KeyChild *child) {
     Graph *graph = context;
     Sum sum;
-    if (read_sum(graph, lands, count, heap, &sum) && sum.largest) {
+    if (read_sum(graph, child, &sum) && sum.largest) {
         need_known(graph, &sum);
         size_t example =
             dataset_add(graph->dataset, *sum.largest, (Fact){.excluded = 1U << sum.heap});
@@ -116,10 +124,10 @@ static bool need_win(void *context, const Key *lands, size_t count, unsigned hea
     return true;
 }
 
-static bool add_option(void *context, const Key *lands, size_t count, unsigned heap) {
+static bool add_option(void *context, const KeyChild *child) {
     Graph *graph = context;
     Sum sum;
-    if (!read_sum(graph, lands, count, heap, &sum) ||
+    if (!read_sum(graph, child, &sum) ||
         (sum.largest ? fact_outcome(sum.fact, sum.heap) != OUTCOME_LOSS : sum.heap != 0))
         return true;
     if (sum.largest)
@@ -129,9 +137,9 @@ static bool add_option(void *context, const Key *lands, size_t count, unsigned h
     return true;
 }
 
-static void visit_moves(Graph *graph, size_t example, unsigned heap, SumVisitor *visit) {
+static void visit_moves(Graph *graph, size_t example, unsigned heap, KeyChildVisitor *visit) {
     graph->heap = heap;
-    children_visit(&graph->lister, dataset_key(graph->dataset, example), visit, graph);
+    dataset_visit_children(graph->dataset, graph->children, example, visit, graph);
 }
 
 static void expand_goal(Graph *graph, size_t index) {
@@ -222,7 +230,7 @@ static void add_decision(Graph *graph, size_t index, Decisions *decisions) {
         move.chosen.lands[move.chosen.count++] = graph->goals[*need].example;
         move.stake += graph->goals[*need].share;
     }
-    decisions_add(decisions, graph->dataset, &graph->lister, &move);
+    decisions_add(decisions, graph->dataset, graph->children, &move);
 }
 
 static void add_roots(Graph *graph, const Position *target) {
@@ -243,7 +251,7 @@ static void add_roots(Graph *graph, const Position *target) {
 
 ProofSize proofs_mark(Dataset *dataset, Rules rules, const Position *targets, size_t count,
                       bool costly, Decisions *decisions) {
-    Graph graph = {.dataset = dataset, .lister = children_create(rules)};
+    Graph graph = {.dataset = dataset, .children = key_children_create(rules, CHILDREN_MEMORY)};
     Answerer *answerer = answerer_create(rules);
     for (size_t i = 0; i < count; i++) {
         Position keys = answerer_keys(answerer, &targets[i]);
@@ -280,7 +288,7 @@ ProofSize proofs_mark(Dataset *dataset, Rules rules, const Position *targets, si
             add_decision(&graph, i, decisions);
         }
     }
-    children_destroy(&graph.lister);
+    key_children_destroy(graph.children);
     free(graph.goals);
     free(graph.needs);
     return size;

@@ -56,7 +56,7 @@ expansions() {
     sprouts train --out a.weights --quiet
     sprouts train --out b.weights --quiet
     cmp a.weights b.weights
-    [ "$(expansions 17 --weights a.weights)" -lt "$(expansions 17 --without net)" ]
+    [ "$(expansions 14 --weights a.weights)" -lt "$(expansions 14 --without net)" ]
     [ "$(expansions 16 --weights a.weights)" -lt $((2 * $(expansions 16))) ]
 }
 

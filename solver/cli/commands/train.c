@@ -14,16 +14,26 @@
 /* A fact takes about so much while it is learned, with the cheap ones derived from it. */
 enum { BYTES_PER_FACT = 512, FACTS_DEFAULT = 16000000 };
 
-static bool take_fact(void *dataset, Key land, Fact fact, Error *error) {
+typedef struct {
+    Dataset *dataset;
+    Answerer *answerer;
+} Reader;
+
+/* Some facts are under keys that are not simplified, which the search never meets. */
+static bool take_fact(void *context, Key key, Fact fact, Error *error) {
     (void)error;
-    (void)dataset_add(dataset, land, fact);
+    const Reader *reader = context;
+    answerer_rekey(reader->answerer, &key, &fact);
+    (void)dataset_add(reader->dataset, key, fact);
     return true;
 }
 
 static bool read_dataset(const Options *options, Dataset *dataset, Error *error) {
     uint64_t limit = options->memory ? options->memory / BYTES_PER_FACT : FACTS_DEFAULT;
+    Reader reader = {dataset, answerer_create(options->rules)};
     Store *store = store_open(options->db, STORE_READ, error);
-    bool ok = store && store_preload(store, options->rules, limit, take_fact, dataset, error);
+    bool ok = store && store_preload(store, options->rules, limit, take_fact, &reader, error);
+    answerer_destroy(reader.answerer);
     store_close(store);
     return ok && (dataset->count ||
                   error_set(error, STATUS_USAGE, "%s holds no fact of %s play to learn from",
