@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The book: the one that is shipped, and scripts/book.sh on books of its own.
-# shellcheck disable=SC2154 # bats sets stderr
+# shellcheck disable=SC2154,SC2030,SC2031 # bats sets stderr, and each test has its own book
 
 load helpers
 

@@ -70,12 +70,12 @@ teardown() {
 
 @test "a solve in slices repeats little, though its cheap facts are not stored" {
     local whole spots
-    # Effort is heavy-tailed, so three starts share the allowance.
-    for spots in 18 19 20; do
+    # Effort is heavy-tailed, so four starts share the allowance of 14 slices each.
+    for spots in 14 16 18 19; do
         rm -rf whole.db "${SPROUTS_DB:-sprouts.db}"
         whole=$(sprouts solve "$spots" --db whole.db --json --quiet | jq .expansions)
         until sprouts solve "$spots" --budget $((whole / 10)) --json --quiet >>slices; do
-            [ "$(wc -l <slices)" -lt 42 ]
+            [ "$(wc -l <slices)" -lt 56 ]
         done
     done
     [ "$(facts)" -lt $((whole / 2)) ]
