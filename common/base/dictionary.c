@@ -15,6 +15,12 @@ void dictionary_free(Dictionary *dictionary) {
     *dictionary = (Dictionary){0};
 }
 
+void dictionary_clear(Dictionary *dictionary) {
+    if (dictionary->count)
+        memset(dictionary->slots, 0, (dictionary->mask + 1) * sizeof *dictionary->slots);
+    dictionary->used = dictionary->count = 0;
+}
+
 Definition *dictionary_find(const Dictionary *dictionary, const void *string, size_t size) {
     if (!dictionary->count)
         return NULL;

@@ -22,6 +22,9 @@ typedef struct {
 /* Leaves it empty. */
 void dictionary_free(Dictionary *dictionary);
 
+/* The same, but it keeps its memory. */
+void dictionary_clear(Dictionary *dictionary);
+
 /* NULL if the string is absent. */
 Definition *dictionary_find(const Dictionary *dictionary, const void *string, size_t size);
 

@@ -57,7 +57,8 @@ static size_t cancel(const Key *lands, size_t count, Key *left) {
 static bool visit_lands(void *context, const MoveResult *result, unsigned heap) {
     KeyChildren *children = context;
     Key left[MOVE_LANDS_MAX];
-    KeyChild child = {left, cancel(result->lands, result->count, left), heap, .result = result};
+    KeyChild child = {left, cancel(result->lands, result->count, left), heap, result->curve,
+                      .result = result};
     return children->visit(children->context, &child);
 }
 
@@ -74,19 +75,29 @@ static KeyChild child_of_sum(KeyChildren *children, const MisereSum *sum) {
 static bool visit_sum(void *context, const MisereMove *move) {
     KeyChildren *children = context;
     KeyChild child = child_of_sum(children, &move->child);
+    child.place = move->place;
     child.result = move->result;
     child.option = move->option;
     child.summand = move->summand;
     return children->visit(children->context, &child);
 }
 
-bool key_children_visit(KeyChildren *children, Key key, KeyChildVisitor *visit, void *context) {
+bool key_children_moves(KeyChildren *children, Key key, uint32_t first, KeyChildVisitor *visit,
+                        void *context) {
     children->visit = visit;
     children->context = context;
     if (children->misere)
-        return misere_visit(children->misere, key, false, visit_sum, children);
-    return simplify_moves(children->simplifier, children->movegen, key, false, visit_lands,
+        return misere_moves(children->misere, key, first, visit_sum, children);
+    return simplify_moves(children->simplifier, children->movegen, key, first, visit_lands,
                           children);
+}
+
+bool key_children_visit(KeyChildren *children, Key key, KeyChildVisitor *visit, void *context) {
+    if (!children->misere)
+        return key_children_moves(children, key, 0, visit, context);
+    children->visit = visit;
+    children->context = context;
+    return misere_children(children->misere, key, visit_sum, children);
 }
 
 Position key_children_form(KeyChildren *children, const Position *position) {

@@ -11,6 +11,8 @@ typedef struct {
     const Key *keys;
     size_t count;
     unsigned heap;
+    uint32_t place; /* of its move */
+    /* Set only by key_children_moves(): */
     const MoveResult *result; /* NULL for a move in a tree, */
     RctId option;             /* which becomes this one of key_children_trees() */
     unsigned summand;         /* the index of the one that is played in */
@@ -32,6 +34,10 @@ RctCache *key_children_trees(KeyChildren *children); /* NULL in normal play */
 /* Visits every child, some more than once. The moves of a land come in an order that depends on the
  * land alone. Returns false if the visitor stopped it. */
 bool key_children_visit(KeyChildren *children, Key key, KeyChildVisitor *visit, void *context);
+
+/* The same from a place on, with the moves that lead to the children. */
+bool key_children_moves(KeyChildren *children, Key key, uint32_t first, KeyChildVisitor *visit,
+                        void *context);
 
 /* A new position that equals `position`, in the form of a child. */
 Position key_children_form(KeyChildren *children, const Position *position);

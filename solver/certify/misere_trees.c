@@ -107,7 +107,7 @@ bool tree_lines_write(TreeLines *lines) {
         (void)key_to_land(key, &land);
         notation_write_land(&land, text);
         (void)fprintf(lines->out, "same %s t%u\n", text, rct_cache_tree(&lines->rct_cache, key));
-        (void)simplify_moves(lines->simplifier, lines->movegen, key, false, take_child, lines);
+        (void)simplify_moves(lines->simplifier, lines->movegen, key, 0, take_child, lines);
     }
     write_trees(&lines->rct_cache.pool, lines->out);
     return true;

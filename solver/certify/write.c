@@ -184,7 +184,7 @@ static void draft_line(Drafter *drafter, const Goal *goal) {
     add_sum(drafter->draft, key);
     if (goal->says.loss) {
         add_number(drafter->draft, " ", goal->says.heap);
-        (void)key_children_visit(drafter->children, key, use_child, drafter);
+        (void)key_children_moves(drafter->children, key, 0, use_child, drafter);
     }
     for (unsigned heap = 0; !goal->says.loss && heap < NIMBER_LIMIT; heap++) {
         if (!(drafter->goal = wins[heap]))
@@ -192,7 +192,7 @@ static void draft_line(Drafter *drafter, const Goal *goal) {
         add_number(drafter->draft, " ", heap);
         add_text(drafter->draft, " ");
         drafter->found = false;
-        (void)key_children_visit(drafter->children, key, add_chosen_move, drafter);
+        (void)key_children_moves(drafter->children, key, 0, add_chosen_move, drafter);
         if (!drafter->found)
             proof_refuted(drafter->proof, (Couple){key, heap}, false);
     }

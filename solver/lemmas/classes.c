@@ -262,7 +262,7 @@ ClassId classes_of_land(Classes *classes, Key key) {
             take_position(classes, &(const uint8_t *){waiting.bytes.bytes});
     }
     waiting.bytes.size = 0;
-    (void)simplify_moves(classes->simplifier, classes->movegen, key, false, add_option, &waiting);
+    (void)simplify_moves(classes->simplifier, classes->movegen, key, 0, add_option, &waiting);
     for (const uint8_t *at = waiting.bytes.bytes;
          at && at < waiting.bytes.bytes + waiting.bytes.size;)
         push(&list, take_position(classes, &at));

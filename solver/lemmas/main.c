@@ -109,7 +109,7 @@ static void harvest(Rules rules, const KeySet *lands, size_t every, const LemmaT
         uint8_t bytes[KEY_SIZE_MAX];
         Key land = simplify_land(simplifier, set_key(lands, i)).key;
         land.bytes = memcpy(bytes, land.bytes, land.size);
-        (void)simplify_moves(simplifier, movegen, land, false, take_child, &found);
+        (void)simplify_moves(simplifier, movegen, land, 0, take_child, &found);
     }
     Form form;
     for (size_t i = 0; i < found.spellings.count; i++)

@@ -3,18 +3,23 @@
 
 #include "search/plan.h"
 
-enum { SPOTS = 18, MEMORY = 64 << 20, EXPANSIONS = 40000 };
+enum { NORMAL_SPOTS = 18, MISERE_SPOTS = 14, MEMORY = 64 << 20, EXPANSIONS = 20000 };
 
-int main(void) {
-    Search *search = search_create(&(SearchSetup){.memory = MEMORY});
-    Position start = position_start(SPOTS);
+static bool solve(Rules rules, unsigned spots, Error *error) {
+    Search *search = search_create(&(SearchSetup){.rules = rules, .memory = MEMORY});
+    Position start = position_start(spots);
     Plan *plan = plan_create(search, &start, false);
-    Error error;
-    bool ok = plan_run(plan, EXPANSIONS, &error);
-    if (!ok)
-        (void)fprintf(stderr, "%s\n", error.message);
+    bool ok = plan_run(plan, EXPANSIONS, error);
     plan_destroy(plan);
     position_free(&start);
     search_destroy(search);
-    return ok ? STATUS_OK : (int)error.status;
+    return ok;
+}
+
+int main(void) {
+    Error error;
+    if (solve(RULES_NORMAL, NORMAL_SPOTS, &error) && solve(RULES_MISERE, MISERE_SPOTS, &error))
+        return STATUS_OK;
+    (void)fprintf(stderr, "%s\n", error.message);
+    return (int)error.status;
 }

@@ -5,7 +5,7 @@ PGO ?= $(if $(findstring Free Software Foundation,$(shell $(CC) --version 2>&1))
 ifneq ($(PGO),)
 HOT_NAMES := canon colour curve movegen pack reduce skeleton boundary_symmetry boundary_orbits \
     simd_canon simd_colour simd_draw simd_reduce child dfpn pn_init features pool eval pendant simplify pn_table shadow \
-    expander tt pn_backup
+    expander tt pn_backup misere option_cache summands rest rct rct_cache dictionary
 SEARCH_SOURCES := $(filter common/base/% common/game/% solver/search/%,$(SOLVER_SOURCES))
 HOT_SOURCES := $(filter $(addprefix %/,$(HOT_NAMES:=.c)),$(SEARCH_SOURCES))
 COLD_SOURCES := $(filter-out $(HOT_SOURCES),$(SEARCH_SOURCES))

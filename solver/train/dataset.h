@@ -4,6 +4,14 @@
 
 #include "game/key_children.h"
 #include "game/position/fact.h"
+#include "search/eval/net.h"
+
+/* By heap, what the couple's goal costs the proof: 1 + COST_UNIT x the binary logarithm of its
+ * share, or 0 if it has no goal there. */
+enum { COST_UNIT = 8 };
+typedef struct {
+    uint8_t at[GUESSES];
+} Costs;
 
 typedef struct {
     uint64_t place : 48; /* of the key, among the bytes */
@@ -12,6 +20,7 @@ typedef struct {
     /* Set by proofs_mark(): */
     uint32_t goal;
     float stake; /* its share of the proof's goals, those below it included; 0 if it has none */
+    Costs costs;
 } Example;
 
 /* Most lands that are sought are absent, which the hash shows without reading a key. */

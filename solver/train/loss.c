@@ -60,6 +60,20 @@ static float fact_loss(const Sample *sample, const float *chances, float *gradie
     return -logf(chance);
 }
 
+/* Sets the gradient of the squared errors of the costs. */
+static void cost_loss(const Sample *sample, const float *outputs, float *gradient) {
+    for (unsigned heap = 0; heap < GUESSES; heap++) {
+        if (!sample->costs.at[heap])
+            continue;
+        bool loss = fact_outcome(sample->fact, heap) == OUTCOME_LOSS;
+        float size = sample->size - COST_SIZE;
+        float usual = loss ? LOSS_COST + LOSS_COST_SLOPE * size : WIN_COST + WIN_COST_SLOPE * size;
+        unsigned k = (loss ? HEAD_LOSS_COST : HEAD_WIN_COST) + (heap ^ (unsigned)sample->offset);
+        float cost = (float)(sample->costs.at[heap] - 1) / COST_UNIT;
+        gradient[k] = COST_WEIGHT * (usual + outputs[k] - cost);
+    }
+}
+
 /* Whether to step by a gradient now, which it scales if it is small. */
 static bool worth_a_step(Learner *learner, float gradient[NET_OUTPUTS]) {
     float error = 0;
@@ -76,7 +90,9 @@ float loss_fact(Learner *learner, size_t example) {
     const Sample *sample = &learner->samples->samples[example];
     float chances[GUESSES];
     float gradient[NET_OUTPUTS] = {0};
-    soften(model_run(learner->model, sample, learner->samples->rows), chances);
+    const float *outputs = model_run(learner->model, sample, learner->samples->rows);
+    soften(outputs, chances);
+    cost_loss(sample, outputs, gradient);
     float cross_entropy = fact_loss(sample, chances, gradient);
     if (worth_a_step(learner, gradient))
         model_correct(learner->model, sample, learner->samples->rows, gradient,
@@ -111,7 +127,7 @@ static float child_cost(Learner *learner, const Item *items, Scored *scores) {
         scored->sample = &learner->samples->samples[items[i].example];
         const float *outputs = model_run(learner->model, scored->sample, learner->samples->rows);
         soften(outputs, scored->chances);
-        memcpy(scored->logits, outputs + GUESSES, sizeof scored->logits);
+        memcpy(scored->logits, outputs + HEAD_POLICY, sizeof scored->logits);
         scored->output = likely_output(scored);
         heap ^= scored->output ^ (unsigned)scored->sample->offset;
         largest = scored->sample->size > largest->sample->size ? scored : largest;
@@ -167,7 +183,7 @@ float loss_decision(Learner *learner, Decision *decision, Item *items) {
             (void)fact_loss(scored->sample, scored->chances, gradient);
             for (unsigned k = 0; k < GUESSES; k++)
                 gradient[k] *= i ? chance : CHOSEN_FACT;
-            float *choice = &gradient[GUESSES + scored->output];
+            float *choice = &gradient[HEAD_POLICY + scored->output];
             *choice = (chance - (i ? 0.0F : 1.0F)) * scored->cost / costs[i];
             *choice += i ? 0 : POLICY_PULL * (scored->logits[scored->output] - POLICY_BASELINE);
             if (!worth_a_step(learner, gradient))

@@ -17,8 +17,8 @@ enum {
     EXACT = 0xFF
 };
 
-/* A nimber is costly from 16,384 expansions up. */
-enum { ROOT_COST = 15 };
+/* A nimber is costly from 512 expansions up. */
+enum { ROOT_COST = 10 };
 
 static const float DISCOUNT = 0.03F;
 static const uint32_t END = UINT32_MAX;
@@ -249,6 +249,13 @@ static void add_roots(Graph *graph, const Position *target) {
     }
 }
 
+static void mark_example(Example *example, unsigned heap, float share) {
+    example->stake += share;
+    heap = heap == EXACT ? example->fact.nimber : heap;
+    if (heap < GUESSES)
+        example->costs.at[heap] = (uint8_t)(1.5F + COST_UNIT * log2f(share));
+}
+
 ProofSize proofs_mark(Dataset *dataset, Rules rules, const Position *targets, size_t count,
                       bool costly, Decisions *decisions) {
     Graph graph = {.dataset = dataset, .children = key_children_create(rules, CHILDREN_MEMORY)};
@@ -280,7 +287,8 @@ ProofSize proofs_mark(Dataset *dataset, Rules rules, const Position *targets, si
     for (size_t i = 0; i < graph.count; i++) {
         if (!graph.goals[i].uses)
             continue;
-        dataset->examples[graph.goals[i].example].stake += share_out(&graph, (uint32_t)i);
+        mark_example(&dataset->examples[graph.goals[i].example], graph.goals[i].heap,
+                     share_out(&graph, (uint32_t)i));
         if (graph.goals[i].heap == EXACT) {
             size.losses++;
         } else {

@@ -23,21 +23,25 @@ typedef struct {
     unsigned groups, offset;
     float size;
     unsigned ends[SAMPLE_REGIONS_MAX];
-    uint32_t hashes[FEATURES_MAX + SAMPLE_REGIONS_MAX * COUNT_FEATURES + REST_FEATURES_MAX +
-                    GUESS_FEATURES];
+    uint32_t hashes[FEATURES_MAX + REST_FEATURES_MAX + GUESS_FEATURES];
 } Described;
 
 static unsigned feature_count(const Described *described) {
     return described->groups ? described->ends[described->groups - 1] : 0;
 }
 
+/* Adds the land's regions to the groups. */
 static bool describe_land(Key key, Described *described, SizeFeatures *size) {
     Land land;
     Features features;
-    if (!key_to_land(key, &land) || land.regions >= SAMPLE_REGIONS_MAX)
+    if (!key_to_land(key, &land) || described->groups + land.regions >= SAMPLE_REGIONS_MAX)
         return false;
     features_of_skeleton(&land, &features);
-    for (unsigned r = 0, from = 0, to = 0; r < land.regions; r++) {
+    if (feature_count(described) + features.regions[land.regions - 1].end +
+            land.regions * COUNT_FEATURES >
+        FEATURES_MAX)
+        return false;
+    for (unsigned r = 0, from = 0, to = feature_count(described); r < land.regions; r++) {
         while (from < features.regions[r].end)
             described->hashes[to++] = features.hashes[from++];
         size->moves += features.regions[r].moves;
@@ -46,9 +50,9 @@ static bool describe_land(Key key, Described *described, SizeFeatures *size) {
             features_of_count(&features.regions[r], land.untouched[r], described->hashes + to);
             to += COUNT_FEATURES;
         }
-        described->ends[r] = to;
+        described->ends[described->groups++] = to;
     }
-    described->groups = size->regions = land.regions;
+    size->regions = land.regions;
     size->lives = land_lives(&land);
     described->offset = size->lives & 1;
     return true;
@@ -57,17 +61,20 @@ static bool describe_land(Key key, Described *described, SizeFeatures *size) {
 static bool describe_sum(Key key, Described *described, SizeFeatures *size) {
     SplitSum split;
     RestFeatures rest;
-    rest_split(key, &split);
-    if (split.land.key.size && !describe_land(split.land.key, described, size))
-        return false;
+    rest_split(key, summands_largest(key), &split);
+    for (Summand summand; summands_take(&key, &summand) && summand.lives;) {
+        if (!describe_land(summand.key, described, &(SizeFeatures){0}))
+            return false;
+    }
     rest_features(described->reader, split.rest, &rest);
     unsigned first = feature_count(described);
     memcpy(described->hashes + first, rest.hashes, rest.count * sizeof *rest.hashes);
-    NormalGuess guess =
-        split.land.key.size ? rest_guess(described->reader, split.land.key) : (NormalGuess){0};
-    rest_guess_features(guess, split.land.lives, rest.kind, described->hashes + first + rest.count);
+    const LandView *land = rest_view(described->reader, split.land);
+    *size = land->size;
+    rest_guess_features(land->guess, size->lives, rest.kind,
+                        described->hashes + first + rest.count);
     described->ends[described->groups++] = first + rest.count + GUESS_FEATURES;
-    described->offset = guess.nimber ^ rest.nimber;
+    described->offset = land->guess.nimber ^ rest.nimber;
     rest_add_size(&rest.size, size);
     return true;
 }
@@ -106,7 +113,7 @@ static float fact_repeats(const Example *example, Rules rules) {
     if (fact_is_empty(fact))
         return 0;
     if (example->stake > 0)
-        return fact.exact ? powf(example->stake, FACT_STAKE) * LOSS_REPEATS : WIN_REPEATS;
+        return powf(example->stake, FACT_STAKE) * (fact.exact ? LOSS_REPEATS : WIN_REPEATS);
     return (rules_misere(rules) ? MISERE_SIDE_REPEATS : SIDE_REPEATS) *
            exp2f(FACT_STAKE * (float)fact.cost + (fact.exact ? 1.0F : 0.0F));
 }
@@ -168,7 +175,8 @@ Samples samples_create(const Dataset *dataset, const Decisions *decisions, const
     Described described = {.params = params_default(net->rules),
                            .trees = rct_cache_create(net->rules)};
     if (rules_misere(net->rules))
-        described.reader = rest_reader_create(net->rules, weights, &described.trees, READER_MEMORY);
+        described.reader =
+            rest_reader_create(net->rules, weights, NULL, &described.trees, READER_MEMORY);
     float *shown = count_shown(dataset, decisions);
     assign_rows(dataset, shown, &described, net);
     Samples samples = {alloc_zeroed(dataset->count, sizeof(Sample)), dataset->count, NULL};
@@ -178,9 +186,13 @@ Samples samples_create(const Dataset *dataset, const Decisions *decisions, const
         float repeats = sampled(i, fact_repeats(&dataset->examples[i], net->rules), REPEATS_LEAST);
         if (repeats + shown[i] <= 0 || !describe(dataset_key(dataset, i), &described))
             continue;
-        samples.samples[i] =
-            (Sample){used & 0x3FFFFFFFFFFFFF,   described.groups & 0x7F, described.offset & 7,
-                     dataset->examples[i].fact, described.size,          repeats};
+        samples.samples[i] = (Sample){used & 0x3FFFFFFFFFFFFF,
+                                      described.groups & 0x7F,
+                                      described.offset & 7,
+                                      dataset->examples[i].fact,
+                                      dataset->examples[i].costs,
+                                      described.size,
+                                      repeats};
         samples.rows =
             alloc_reserve(samples.rows, &capacity,
                           used + feature_count(&described) + described.groups, sizeof(uint16_t));

@@ -12,6 +12,7 @@ typedef struct {
     uint64_t regions : 7; /* 0 if the sample is left out */
     uint64_t offset : 3;  /* as in search/eval/eval.h */
     Fact fact;
+    Costs costs;
     float size;    /* its logarithm, as estimate_size() */
     float repeats; /* how often an epoch should show its fact */
 } Sample;

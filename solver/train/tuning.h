@@ -4,10 +4,10 @@
 
 /* The net is too small to learn every fact, so an epoch shows most often those on which most work
  * rests. A nimber of the proof comes LOSS_REPEATS x stake^FACT_STAKE times, and another fact of the
- * proof WIN_REPEATS times. One outside it, mostly from an attempt that led nowhere, comes
+ * proof likewise by WIN_REPEATS. One outside it, mostly from an attempt that led nowhere, comes
  * SIDE_REPEATS x work^FACT_STAKE times, and twice that if it is a nimber. */
 static const float LOSS_REPEATS = 1.0F;
-static const float WIN_REPEATS = 0.5F;
+static const float WIN_REPEATS = 0.4F;
 static const float SIDE_REPEATS = 0.04F;
 static const float MISERE_SIDE_REPEATS = 0.15F; /* its values are less regular */
 static const float FACT_STAKE = 0.3F;
@@ -27,6 +27,15 @@ static const float SMOOTH = 0.05F;
  * Decisions only compare logits, so a weak pull keeps the chosen ones near the usual. */
 static const float CHANCE_FLOOR = 0.02F;
 static const float POLICY_PULL = 0.02F;
+
+/* The heads for costs learn how far the logarithm of a goal's share lies from the usual one, which
+ * is a line in the size. */
+static const float COST_WEIGHT = 0.1F;
+static const float COST_SIZE = 18;
+static const float WIN_COST = 1.2F;
+static const float WIN_COST_SLOPE = 0.2F;
+static const float LOSS_COST = 6.5F;
+static const float LOSS_COST_SLOPE = 0.6F;
 
 /* Most samples are soon known. A smaller error than this is corrected only now and then, in a step
  * that is so much longer. */

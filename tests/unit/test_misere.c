@@ -131,7 +131,7 @@ static unsigned value_of(Misere *misere, Dictionary *values, Key key) {
     if (known)
         return known->value;
     Position children[2] = {{0}};
-    assert_true(misere_visit(misere, key, false, keep_child, children));
+    assert_true(misere_children(misere, key, keep_child, children));
     unsigned reached = misere_is(key, SUMMANDS_NONE);
     for (unsigned odd = 0; odd < 2; odd++) {
         for (size_t i = 0; i < children[odd].count; i++)

@@ -17,11 +17,11 @@ void misere_destroy(Misere *misere);
 
 RctCache *misere_rct_cache(Misere *misere);
 Simplifier *misere_simplifier(Misere *misere);
-Skeletons *misere_skeletons(Misere *misere);
 
 typedef struct {
     Key key; /* padded with zeros to SKELETON_PADDED bytes; valid until the Misere's next use */
     unsigned odd; /* 1 if a heap of one goes with it */
+    LandPlace largest;
 } MisereSum;
 
 /* The position's own heap is left out. Codes of trees may stand among its lands. */
@@ -37,9 +37,15 @@ static inline bool misere_is(Key key, uint8_t byte) {
     return key.size == 1 && key.bytes[0] == byte;
 }
 
+/* The place of a move among those of a sum: its summand's turn, and then its curve or an earlier
+ * one. In normal play it is the curve alone. */
+enum { PLACE_CURVES = 1 << 20 };
+
 typedef struct {
     MisereSum child;
-    unsigned summand;         /* the index of the one that is played in */
+    uint32_t place;
+    unsigned summand; /* the index of the one that is played in */
+    /* Set only by misere_moves(): */
     const MoveResult *result; /* of a move in a land; NULL in a tree, */
     RctId option;             /* which becomes this */
 } MisereMove;
@@ -48,8 +54,11 @@ typedef struct {
  * Returns false to stop. */
 typedef bool MisereVisitor(void *context, const MisereMove *move);
 
-/* Visits moves that reach every child of a key, as movegen_results() does; the trees' come first.
- * Returns false if the visitor stopped it. */
-bool misere_visit(Misere *misere, Key key, bool killer_first, MisereVisitor *visit, void *context);
+/* Visits moves that reach every child of a key, from a place on; the trees' come first. Returns
+ * false if the visitor stopped it. */
+bool misere_moves(Misere *misere, Key key, uint32_t first, MisereVisitor *visit, void *context);
+
+/* The same from place 0, but much faster. It leaves out some moves to children that have come. */
+bool misere_children(Misere *misere, Key key, MisereVisitor *visit, void *context);
 
 #endif

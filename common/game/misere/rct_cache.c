@@ -7,17 +7,16 @@
 enum { MOVEGEN_MEMORY = 4 << 20 };
 
 /* Stored facts are true whatever this is, but are found only under the one that made their keys: it
- * changes with KEY_FORM_VERSION alone. Twelve halves the search, and the trees cost more than that.
+ * changes with KEY_FORM_VERSION alone. With 12 or 14 a search saves fewer expansions than the
+ * trees take, since pendants have done most of that work.
  */
 enum { SMALL_LIVES = 10 };
 
 static const uint32_t NO_CODE = UINT32_MAX;
 
 RctCache rct_cache_create(Rules rules) {
-    /* The moves are those of normal play, whose generator does not expect to meet a land again. */
-    Rules moves = rules_black_white(rules) ? RULES_BLACK_WHITE : RULES_NORMAL;
     return (RctCache){.pool = rct_pool_create(),
-                      .movegen = movegen_create(moves, MOVEGEN_MEMORY),
+                      .movegen = movegen_create(rules, MOVEGEN_MEMORY),
                       .simplifier = simplifier_create(rules),
                       .small = SMALL_LIVES};
 }
@@ -84,8 +83,7 @@ static RctId grow_tree(RctCache *rct_cache, Key land) {
     size_t depth = rct_cache->pool.depth;
     size_t first = rct_cache->pending_size;
     rct_cache->expansions++;
-    (void)simplify_moves(rct_cache->simplifier, rct_cache->movegen, land, false, take_child,
-                         rct_cache);
+    (void)simplify_moves(rct_cache->simplifier, rct_cache->movegen, land, 0, take_child, rct_cache);
     for (size_t at = first; at < rct_cache->pending_size; at++) {
         RctId sum = 0;
         for (size_t size; (size = rct_cache->pending[at]); at += 1 + size) {

@@ -22,15 +22,16 @@ static void measure_land(Key key, Summand *summand) {
     static const uint8_t LIVES[16] = {
         [SYMBOL_ONE] = 2, [SYMBOL_TWO] = 1, [SYMBOL_OPEN] = 1, [SYMBOL_PIVOT] = 1};
     size_t half = 0;
+    size_t slots = 0;
     for (; half / 2 < key.size; half++) {
         unsigned symbol = (unsigned)key.bytes[half / 2] >> (half % 2 ? 0 : 4) & 15U;
         if (symbol == SYMBOL_END)
             break;
         summand->lives += LIVES[symbol];
-        summand->slots += symbol == SYMBOL_SLOT;
+        slots += symbol == SYMBOL_SLOT;
         half += symbol == SYMBOL_FAR ? 3 : 0;
     }
-    summand->key.size = half / 2 + 1 + summand->slots;
+    summand->key.size = half / 2 + 1 + slots;
     for (size_t i = half / 2 + 1; i < summand->key.size && i < key.size; i++)
         summand->lives += 3U * key.bytes[i];
 }
@@ -45,6 +46,22 @@ bool summands_take(Key *rest, Summand *summand) {
         return false;
     *rest = (Key){rest->bytes + summand->key.size, rest->size - summand->key.size};
     return true;
+}
+
+LandPlace summands_largest(Key sum) {
+    LandPlace largest = {0};
+    unsigned most = 0;
+    Key left = sum;
+    /* Lands come before trees. */
+    for (Summand summand;
+         left.size && left.bytes[0] > CODE_NODES_MAX && summands_take(&left, &summand);) {
+        if (summand.lives > most) {
+            most = summand.lives;
+            largest =
+                (LandPlace){(uint16_t)(summand.key.bytes - sum.bytes), (uint16_t)summand.key.size};
+        }
+    }
+    return largest;
 }
 
 typedef struct {

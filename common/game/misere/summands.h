@@ -28,11 +28,18 @@ enum {
 typedef struct {
     Key key;
     unsigned lives; /* 0 for a tree */
-    unsigned slots; /* the counts of untouched spots at the end of a land's key */
 } Summand;
 
 /* Takes the first summand off a key; false if none is left. Any bytes are safe to pass. */
 bool summands_take(Key *rest, Summand *summand);
+
+/* Where a sum's key has the first of its lands with the most lives. The size is 0 if it has none.
+ */
+typedef struct {
+    uint16_t at, size;
+} LandPlace;
+
+LandPlace summands_largest(Key sum);
 
 /* Writes the code of an even tree and returns its size, or 0 if it has more than `nodes` nodes. */
 size_t summands_encode(const RctPool *pool, RctId tree, unsigned nodes,

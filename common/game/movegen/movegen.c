@@ -35,7 +35,7 @@ enum {
 _Static_assert((int)CURVES_MAX > (int)REMEMBERED_MAX, "a remembered skeleton has one batch");
 
 struct Movegen {
-    bool black_white, misere, vectors;
+    bool black_white, vectors;
     Skeletons cache;
     /* The visit under way. */
     MoveList move_list;
@@ -56,7 +56,6 @@ struct Movegen {
 Movegen *movegen_create(Rules rules, size_t memory) {
     Movegen *movegen = alloc_zeroed(1, sizeof *movegen);
     movegen->black_white = rules_black_white(rules);
-    movegen->misere = rules_misere(rules);
     movegen->vectors = simd_supported();
     movegen->cache = skeletons_create(memory);
     movegen->result.move.enclosed = movegen->enclosed;
@@ -278,10 +277,10 @@ static bool visit_curve(Movegen *movegen, uint32_t index, size_t at) {
 }
 
 /* Finds the land's skeleton, if its moves may be worth remembering. One with no slot is one land,
- * which is seldom visited twice, except in the many sums of misere play. */
+ * which is seldom visited twice. */
 static void find_parent(Movegen *movegen, Key key) {
     const Land *land = &movegen->move_list.land;
-    bool wanted = movegen->misere;
+    bool wanted = false;
     for (unsigned r = 0; r < land->regions; r++)
         wanted |= land->untouched[r] > 0;
     movegen->parent = NULL;
@@ -333,12 +332,13 @@ static void begin_visit(Movegen *movegen, Key key) {
     find_table(movegen, key);
 }
 
-bool movegen_results(Movegen *movegen, Key land, bool killer_first, MoveResultVisitor *visit,
+bool movegen_results(Movegen *movegen, Key land, uint32_t first, MoveResultVisitor *visit,
                      void *context) {
     movegen->visit = visit;
     movegen->context = context;
     begin_visit(movegen, land);
     MoveList *move_list = &movegen->move_list;
+    bool killer_first = first == MOVEGEN_KILLER_FIRST;
     uint32_t killer = killer_first && movegen->parent ? movegen->parent->killer : 0;
     if (killer && !visit_curve(movegen, killer - 1, movegen->parent->killer_place))
         return false;
@@ -346,7 +346,8 @@ bool movegen_results(Movegen *movegen, Key land, bool killer_first, MoveResultVi
     do {
         for (uint32_t i = 0; i < move_list->count;
              at += places_of(movegen, &move_list->curves[i++])) {
-            if (i + 1 != killer && !visit_curve(movegen, i, at))
+            bool wanted = killer_first ? i + 1 != killer : move_list->skipped + i >= first;
+            if (wanted && !visit_curve(movegen, i, at))
                 return false;
         }
     } while (curves_list_more(move_list, movegen->black_white));
@@ -364,5 +365,5 @@ static bool visit_plain(void *context, const MoveResult *result) {
 }
 
 bool movegen_visit(Movegen *movegen, Key land, MoveVisitor *visit, void *context) {
-    return movegen_results(movegen, land, false, visit_plain, &(Plain){visit, context});
+    return movegen_results(movegen, land, 0, visit_plain, &(Plain){visit, context});
 }

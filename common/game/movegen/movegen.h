@@ -20,9 +20,12 @@ typedef struct {
 /* As MoveVisitor. The skeletons live until the cache's generation changes. */
 typedef bool MoveResultVisitor(void *context, const MoveResult *result);
 
-/* As movegen_visit(), but `killer_first` starts with the curve that last stopped a visit of this
- * skeleton, since lands that differ only in their counts are often won alike (a killer move). */
-bool movegen_results(Movegen *movegen, Key land, bool killer_first, MoveResultVisitor *visit,
+/* Visits all curves, but first the one that last stopped a visit of this skeleton, since lands that
+ * differ only in their counts are often won alike (a killer move). */
+#define MOVEGEN_KILLER_FIRST UINT32_MAX
+
+/* As movegen_visit(), from the curve `first` on. */
+bool movegen_results(Movegen *movegen, Key land, uint32_t first, MoveResultVisitor *visit,
                      void *context);
 
 /* Makes it do without vector code. The results are the same. */

@@ -262,12 +262,12 @@ static bool visit_result(void *context, const MoveResult *result) {
     return simplifier->visit(simplifier->context, &simplifier->result, heap);
 }
 
-bool simplify_moves(Simplifier *simplifier, Movegen *movegen, Key land, bool killer_first,
+bool simplify_moves(Simplifier *simplifier, Movegen *movegen, Key land, uint32_t first,
                     SimplifiedVisitor *visit, void *context) {
     if (!simplifier->spellings)
         simplifier->spellings = alloc_zeroed(SPELLINGS, sizeof(Spelling));
     simplifier->cache = movegen_skeletons(movegen);
     simplifier->visit = visit;
     simplifier->context = context;
-    return movegen_results(movegen, land, killer_first, visit_result, simplifier);
+    return movegen_results(movegen, land, first, visit_result, simplifier);
 }

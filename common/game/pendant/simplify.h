@@ -40,7 +40,7 @@ typedef bool SimplifiedVisitor(void *context, const MoveResult *result, unsigned
 
 /* As movegen_results(). Replacements are remembered with the move generator's skeletons, so it must
  * always be used with the same lemmas. */
-bool simplify_moves(Simplifier *simplifier, Movegen *movegen, Key land, bool killer_first,
+bool simplify_moves(Simplifier *simplifier, Movegen *movegen, Key land, uint32_t first,
                     SimplifiedVisitor *visit, void *context);
 
 #endif

@@ -17,6 +17,7 @@ typedef struct {
     size_t first;
     uint64_t began; /* in expansions */
     PnBackup backup;
+    float hard_first; /* the parameter, times the chance that the couple is a loss */
 } Frame;
 
 static float least(float a, float b) {
@@ -166,7 +167,7 @@ static void update_children(Search *search, const Frame *frame, size_t from, siz
 /* Expands a couple if need be, and lists its open children. False if that leaves nothing to do. */
 static bool enter(Search *search, Frame *frame, Component *component, unsigned heap) {
     *frame = (Frame){
-        component, heap, NULL, search->child_count, search->expansions, {.expansion_cost = 0}};
+        component, heap, NULL, search->child_count, search->expansions, {.expansion_cost = 0}, 0};
     refresh(search, component);
     if (!is_open(frame))
         return false;
@@ -178,6 +179,8 @@ static bool enter(Search *search, Frame *frame, Component *component, unsigned h
         return false;
     }
     frame->backup = pn_backup_of(&search->params, &component->estimate, component->fact, heap);
+    frame->hard_first =
+        search->params.hard_first * estimate_chance(&component->estimate, component->fact, heap);
     list_children(search, frame);
     update_children(search, frame, frame->first, search->child_count,
                     search->expansions == frame->began);
@@ -199,25 +202,30 @@ static void leave(Search *search, const Frame *frame, bool again) {
 typedef struct {
     ProofNumbers proof;
     ChildTotals totals;
-    size_t best;  /* the child that is cheapest to prove a loss */
-    float second; /* the cost of the next cheapest */
+    size_t best;  /* the child to search */
+    float second; /* the children's least loss number at which the next best would be as good */
     float work;
 } Choice;
 
+/* The best child is the cheapest to prove a loss. But a likely loss needs all its children, and the
+ * costly ones show soonest whether it is worth going on with. */
 static Choice choose(const Search *search, const Frame *frame) {
     Choice choice = {.totals.proof = {PN_INFINITY, 0}, .best = frame->first, .second = PN_INFINITY};
     ProofNumbers *children = &choice.totals.proof;
+    float first = PN_INFINITY;
     for (size_t i = frame->first; i < search->child_count; i++) {
         ProofNumbers proof = search->children[i].proof;
         children->loss += proof.win;
         choice.totals.work += search->children[i].work;
-        choice.second =
-            least(choice.second, proof.loss < children->win ? children->win : proof.loss);
-        if (proof.loss < children->win) {
-            children->win = proof.loss;
+        children->win = least(children->win, proof.loss);
+        float rank = proof.loss * rough_exp2(-frame->hard_first * rough_log2(proof.win + 1));
+        choice.second = least(choice.second, rank < first ? first : rank);
+        if (rank < first) {
+            first = rank;
             choice.best = i;
         }
     }
+    choice.second = least(PN_INFINITY, choice.second / first * children->win);
     assert(choice.best < search->child_count && children->win > 0);
     choice.work = (float)work_of(search, frame);
     choice.proof = pn_backup(&frame->backup, choice.totals, choice.work);
@@ -232,8 +240,9 @@ static ProofNumbers thresholds_of(const SearchParams *params, const Frame *frame
         pn_backup_thresholds(&frame->backup, threshold, choice->totals, choice->work);
     float epsilon =
         choice->proof.loss < choice->proof.win ? params->loss_epsilon : params->win_epsilon;
+    float growth = least(most.win, choice->second * epsilon) / choice->totals.proof.win;
     ProofNumbers slack = {most.loss - choice->totals.proof.loss,
-                          least(most.win, choice->second * epsilon) - choice->totals.proof.win};
+                          least(PN_INFINITY, (growth - 1) * child->proof.loss)};
     ProofNumbers next = child->next_proof;
     if (child->last)
         return (ProofNumbers){next.win + slack.win, next.loss + slack.loss};

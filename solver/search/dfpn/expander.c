@@ -20,6 +20,7 @@
 enum {
     EAGER_MOVES = 8,
     LOOKUP_BATCH = 4,
+    MISERE_LOOKUP_BATCH = 32,  /* its children come much faster */
     BYTES_PER_COMPONENT = 224, /* as a draft, in its node, and on the stack of children */
 };
 
@@ -31,7 +32,7 @@ typedef struct {
     TtKey tt_key;
     uint64_t hash;
     Fact fact;
-    Skeleton *skeleton;
+    KeyHint hint;
     uint32_t long_key; /* a place among the long keys */
     uint16_t size;
     uint8_t components, heap; /* as in Component */
@@ -46,7 +47,7 @@ struct Expander {
     Simplifier *simplifier; /* likewise */
     Misere *misere;         /* in misere play */
     Evaluator *evaluator;
-    Skeletons *skeletons;
+    Skeletons *skeletons; /* in normal play */
     /* The expansion under way. Drafts before `settled` have been looked up. */
     Draft *drafts;
     size_t settled, count, capacity;
@@ -72,10 +73,9 @@ Expander *expander_create(const SearchSetup *setup, Tt *table, size_t memory) {
     *expander = (Expander){
         .setup = setup, .table = table, .poll = {.go_on = poll_if_due, .context = expander}};
     EvalSetup eval = {setup->rules, setup->params, setup->weights, setup->without,
-                      table,        NULL,          NULL,           memory / 4};
+                      table,        NULL,          NULL,           memory / 3};
     if (rules_misere(setup->rules)) {
         expander->misere = misere_create(setup->rules, memory - eval.memory);
-        eval.skeletons = misere_skeletons(expander->misere);
         eval.trees = misere_rct_cache(expander->misere);
     } else {
         expander->movegen = movegen_create(setup->rules, memory);
@@ -100,10 +100,9 @@ void expander_destroy(Expander *expander) {
     free(expander);
 }
 
-/* `skeleton` may be NULL. */
 static Estimate estimate(Expander *expander, Key key, const TtKey *tt_key, uint64_t hash,
-                         Skeleton *skeleton) {
-    Estimate estimate = eval_key(expander->evaluator, key, hash, skeleton);
+                         KeyHint hint) {
+    Estimate estimate = eval_key(expander->evaluator, key, hash, hint);
     Fact claim = tt_claim(expander->table, tt_key);
     if (!fact_is_empty(claim))
         estimate_take_claim(&estimate, claim);
@@ -112,7 +111,7 @@ static Estimate estimate(Expander *expander, Key key, const TtKey *tt_key, uint6
 
 Estimate expander_estimate(Expander *expander, Key key) {
     TtKey tt_key = tt_key_of(key);
-    return estimate(expander, key, &tt_key, tt_key_hash(&tt_key), NULL);
+    return estimate(expander, key, &tt_key, tt_key_hash(&tt_key), (KeyHint){0});
 }
 
 void expander_note(Expander *expander, Key key, Fact fact) {
@@ -146,12 +145,12 @@ static void look_up_drafts(Expander *expander) {
     expander->settled = expander->count = (size_t)(kept - expander->drafts);
 }
 
-static void draft_key(Expander *expander, Key land, Skeleton *skeleton) {
+static void draft_key(Expander *expander, Key land, KeyHint hint) {
     Draft *draft = &expander->drafts[expander->count++];
     draft->tt_key = tt_key_of_padded(land);
     draft->hash = tt_key_hash(&draft->tt_key);
     tt_prefetch(expander->table, draft->hash);
-    draft->skeleton = skeleton;
+    draft->hint = hint;
     draft->size = (uint16_t)land.size;
     if (land.size < TT_KEY_SIZE)
         return;
@@ -178,8 +177,10 @@ static bool end_child(Expander *expander, size_t first, unsigned heap, bool ends
         expander->drafts[first].heap = (uint8_t)heap;
     }
     /* A winning move mostly comes early. Past that, look-ups wait for their memory in batches. */
-    if (ends_move && (++expander->moves <= (expander->misere ? 0 : EAGER_MOVES) ||
-                      expander->moves % LOOKUP_BATCH == 0))
+    expander->moves += ends_move;
+    if (ends_move &&
+        (expander->misere ? expander->moves % MISERE_LOOKUP_BATCH == 0
+                          : expander->moves <= EAGER_MOVES || expander->moves % LOOKUP_BATCH == 0))
         look_up_drafts(expander);
     bool won = expander->reached & expander->wanted && !(expander->setup->without & TECHNIQUE_LAZY);
     return !won && poll_step(&expander->poll, expander->move_work) &&
@@ -196,7 +197,7 @@ static bool take_lands(void *context, const MoveResult *result, unsigned heap) {
                 cancelled |= 1U << i | 1U << j;
         }
         if (!(cancelled >> i & 1))
-            draft_key(expander, result->lands[i], result->skeletons[i]);
+            draft_key(expander, result->lands[i], (KeyHint){.skeleton = result->skeletons[i]});
     }
     return end_child(expander, first, heap, result->last);
 }
@@ -204,20 +205,20 @@ static bool take_lands(void *context, const MoveResult *result, unsigned heap) {
 static bool take_sum(void *context, const MisereMove *move) {
     Expander *expander = context;
     size_t first = begin_child(expander);
-    draft_key(expander, move->child.key, NULL);
+    draft_key(expander, move->child.key, (KeyHint){.largest = move->child.largest});
     return end_child(expander, first, move->child.odd, true);
 }
 
 /* False if it ended before the last child. */
 static bool generate(Expander *expander, Key key) {
     if (!expander->misere)
-        return simplify_moves(expander->simplifier, expander->movegen, key, true, take_lands,
-                              expander);
+        return simplify_moves(expander->simplifier, expander->movegen, key, MOVEGEN_KILLER_FIRST,
+                              take_lands, expander);
     /* Whoever cannot move has won, just as if a move led to a loss. */
     expander->reached = misere_is(key, SUMMANDS_NONE);
     const RctCache *trees = misere_rct_cache(expander->misere);
     uint64_t before = trees->expansions;
-    bool whole = misere_visit(expander->misere, key, true, take_sum, expander);
+    bool whole = misere_children(expander->misere, key, take_sum, expander);
     expander->tree_expansions = trees->expansions - before;
     return whole;
 }
@@ -277,17 +278,16 @@ static void sort_child(Component *child) {
     child->heap = heap;
 }
 
+static uint64_t generation_of(const Expander *expander) {
+    return expander->skeletons ? expander->skeletons->generation : 0;
+}
+
 /* False if the poll stopped it. */
 static bool fill_node(Expander *expander, SearchNode *node, uint64_t generation) {
     uint8_t *long_keys = (uint8_t *)(node->components + node->count);
     if (expander->long_size)
         memcpy(long_keys, expander->long_keys, expander->long_size);
-    for (size_t i = 0; i < node->count && expander->skeletons->generation == generation; i++) {
-        eval_prefetch(expander->evaluator, expander->drafts[i].hash, expander->drafts[i].skeleton);
-    }
     for (size_t i = 0; i < node->count; i++) {
-        if (!poll_step(&expander->poll, expander->move_work))
-            return false;
         const Draft *draft = &expander->drafts[i];
         Component *component = &node->components[i];
         *component =
@@ -298,9 +298,17 @@ static bool fill_node(Expander *expander, SearchNode *node, uint64_t generation)
                         .components = draft->components,
                         .heap = draft->heap,
                         .long_key = draft->size < TT_KEY_SIZE ? NULL : long_keys + draft->long_key};
-        bool alive = expander->skeletons->generation == generation;
-        component->estimate = estimate(expander, component_key(component), &component->tt_key,
-                                       component->hash, alive ? draft->skeleton : NULL);
+        if (generation_of(expander) == generation)
+            eval_prefetch(expander->evaluator, component_key(component), draft->hash, draft->hint);
+    }
+    for (size_t i = 0; i < node->count; i++) {
+        if (!poll_step(&expander->poll, expander->move_work))
+            return false;
+        Component *component = &node->components[i];
+        KeyHint hint =
+            generation_of(expander) == generation ? expander->drafts[i].hint : (KeyHint){0};
+        component->estimate =
+            estimate(expander, component_key(component), &component->tt_key, component->hash, hint);
     }
     for (size_t i = 0; i < node->count; i += node->components[i].components)
         sort_child(&node->components[i]);
@@ -320,7 +328,7 @@ bool expander_expand(Expander *expander, const Component *key, unsigned heap, No
     expander->move_work = poll_work_of_key(key->size);
     expander->room = nodes_room(nodes);
     expander->wanted = 1U << heap;
-    uint64_t generation = expander->skeletons->generation;
+    uint64_t generation = generation_of(expander);
     bool whole = generate(expander, component_key(key));
     look_up_drafts(expander);
     *reached = expander->reached;

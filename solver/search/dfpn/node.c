@@ -4,12 +4,13 @@
 
 #include "base/alloc.h"
 
-enum { CHAINS_FIRST = 1024 };
+enum { CHAINS_FIRST = 1024, FORGOTTEN_A_BYTE = 4 };
 
-NodeCache nodes_create(size_t memory, size_t held_most) {
+NodeCache nodes_create(size_t memory, size_t memory_most, size_t held_most) {
     return (NodeCache){.chains = alloc_zeroed(CHAINS_FIRST, sizeof(SearchNode *)),
                        .mask = CHAINS_FIRST - 1,
                        .memory = memory,
+                       .memory_most = memory_most,
                        .held_most = held_most};
 }
 
@@ -63,8 +64,11 @@ static void make_room(NodeCache *nodes, size_t bytes) {
     for (SearchNode *node = nodes->oldest, *newer; node && nodes->bytes + bytes > nodes->memory;
          node = newer) {
         newer = node->newer;
-        if (!node->holds)
-            forget(nodes, node);
+        if (node->holds)
+            continue;
+        size_t grown = nodes->memory + node->bytes / FORGOTTEN_A_BYTE;
+        nodes->memory = grown < nodes->memory_most ? grown : nodes->memory_most;
+        forget(nodes, node);
     }
     if (nodes->count <= nodes->mask / 2)
         return;

@@ -38,12 +38,13 @@ struct SearchNode {
 typedef struct {
     SearchNode **chains;
     size_t mask, count;
-    size_t bytes, memory;
+    size_t bytes, memory, memory_most;
     size_t held, held_most; /* the bytes of the nodes that are held, and so cannot be forgotten */
     SearchNode *newest, *oldest;
 } NodeCache;
 
-NodeCache nodes_create(size_t memory, size_t held_most);
+/* Its memory grows towards `memory_most` as it forgets nodes. */
+NodeCache nodes_create(size_t memory, size_t memory_most, size_t held_most);
 void nodes_destroy(NodeCache *nodes);
 
 /* The bytes that are left for the next node on a path, beside those that are held. */

@@ -7,12 +7,17 @@
 #include "search/dfpn/pn_backup.h"
 #include "search/dfpn/state.h"
 
-/* More than these buys little, and memory that is never touched costs no time. */
-static const size_t SKELETON_MEMORY_MAX = (size_t)512 << 20;
-static const size_t NODE_MEMORY_MAX = (size_t)256 << 20;
+/* A short search gains little from larger caches than these. */
+static const size_t SKELETON_MEMORY_ENOUGH = (size_t)512 << 20;
+static const size_t NODE_MEMORY_ENOUGH = (size_t)256 << 20;
 
 static size_t at_most(size_t value, size_t most) {
     return value < most ? value : most;
+}
+
+/* A cache gets its `first` share until it has enough, and at least its `fair` one. */
+static size_t cache_size(size_t first, size_t enough, size_t fair) {
+    return at_most(first, enough > fair ? enough : fair);
 }
 
 Search *search_create(const SearchSetup *setup) {
@@ -23,9 +28,9 @@ Search *search_create(const SearchSetup *setup) {
     search->table = setup->table;
     /* In sixteenths; one is left for the stack of children and the expansion under way. */
     size_t share = setup->memory / (setup->table ? 16 : 32);
-    size_t skeletons = at_most(8 * share, SKELETON_MEMORY_MAX);
+    size_t skeletons = cache_size(8 * share, SKELETON_MEMORY_ENOUGH, 5 * share);
     /* Short of memory, a forgotten node costs more than the facts that would fit in its place. */
-    size_t nodes = at_most((setup->table ? 6 : 14) * share, NODE_MEMORY_MAX);
+    size_t nodes = cache_size((setup->table ? 6 : 14) * share, NODE_MEMORY_ENOUGH, 8 * share);
     if (!setup->table) {
         search->own_table_bytes = setup->memory - skeletons - nodes - 2 * share;
         search->own_table = alloc_map(search->own_table_bytes);
@@ -33,7 +38,7 @@ Search *search_create(const SearchSetup *setup) {
     }
     search->expander = expander_create(&search->setup, search->table, skeletons);
     search->answerer = answerer_create(setup->rules);
-    search->nodes = nodes_create(nodes, nodes + share / 2);
+    search->nodes = nodes_create(at_most(nodes, NODE_MEMORY_ENOUGH), nodes, nodes + share / 2);
     search->numbers =
         pn_table_create(setup->numbers, setup->numbers ? setup->pn_table_size : share);
     return search;

@@ -12,7 +12,7 @@
 #include "search/eval/rest.h"
 #include "search/eval/shadow.h"
 
-enum { KEYS_CACHED = 1 << 14, RESTS_CACHED = 1 << 12 };
+enum { KEYS_CACHED = 1 << 14, RESTS_CACHED = 1 << 13 };
 
 /* The names of a key's shadows. */
 typedef struct {
@@ -32,7 +32,8 @@ typedef struct {
 typedef struct {
     uint64_t hash;
     unsigned nimber, kind;
-    Pooled pooled; /* the sum of its rows, not yet clamped */
+    SizeFeatures size;
+    Vector rows, lands; /* the sum of its rows, not yet clamped; and of its lands' vectors */
 } Rest;
 
 /* The caches are by hash alone: a collision gives a poor guess, no more. */
@@ -40,7 +41,8 @@ struct Evaluator {
     const SearchParams *params;
     Tt *shadows;        /* NULL for none */
     RestReader *reader; /* NULL but in misere play */
-    Pooler pooler;
+    const Net *net;     /* NULL for none */
+    Pooler pooler;      /* of normal play */
     EvalEntry entries[KEYS_CACHED];
     Rest rests[RESTS_CACHED];
 };
@@ -51,11 +53,13 @@ Evaluator *eval_create(const EvalSetup *setup) {
     /* Black-and-White nimbers do not follow the period. */
     if (!(setup->without & TECHNIQUE_SHADOW) && setup->rules != RULES_BLACK_WHITE)
         evaluator->shadows = setup->table;
-    if (rules_misere(setup->rules))
-        evaluator->reader =
-            rest_reader_create(setup->rules, setup->weights, setup->trees, setup->memory);
     if (!(setup->without & TECHNIQUE_NET))
-        evaluator->pooler.net = weights_net_or_builtin(setup->weights, setup->rules);
+        evaluator->net = weights_net_or_builtin(setup->weights, setup->rules);
+    if (rules_misere(setup->rules))
+        evaluator->reader = rest_reader_create(setup->rules, setup->weights, evaluator->net,
+                                               setup->trees, setup->memory);
+    evaluator->pooler.nets[0] = evaluator->net;
+    evaluator->pooler.count = evaluator->net != NULL;
     evaluator->pooler.kernel = net_kernel(0);
     for (unsigned i = 0; setup->without & TECHNIQUE_VECTORS && net_kernel(i); i++)
         evaluator->pooler.kernel = net_kernel(i);
@@ -75,73 +79,73 @@ static const Rest *rest_of(Evaluator *evaluator, Key key) {
         return rest;
     RestFeatures features;
     rest_features(evaluator->reader, key, &features);
-    *rest = (Rest){hash, features.nimber, features.kind, {.size = features.size}};
-    const Pooler *pooler = &evaluator->pooler;
-    if (pooler->net) {
+    *rest = (Rest){hash, features.nimber, features.kind, features.size, .lands = features.lands};
+    if (evaluator->net) {
         uint16_t rows[REST_FEATURES_MAX];
-        unsigned count = net_rows(pooler->net, features.hashes, features.count, rows);
-        pooler->kernel->sum_rows(pooler->net, rows, count, &rest->pooled.vector);
+        unsigned count = net_rows(evaluator->net, features.hashes, features.count, rows);
+        evaluator->pooler.kernel->sum_rows(evaluator->net, rows, count, &rest->rows);
     }
     return rest;
 }
 
-static Shadows shadows_of_sum(const SplitSum *split, const Rest *rest) {
-    Key land = split->land.key;
-    uint64_t counts = shadow_of_counts(land, split->land.slots);
+/* `counts` and `hash` are those of the largest land. */
+static Shadows shadows_of_sum(const SplitSum *split, uint64_t counts, uint64_t hash,
+                              const Rest *rest) {
     return (Shadows){counts ? counts ^ rest->hash << 1 : 0,
-                     land.size && split->rest.size ? XXH3_64bits(land.bytes, land.size) : 0};
+                     split->land.size && split->rest.size ? hash : 0};
+}
+
+static uint64_t shadow_of_land(Key land) {
+    return land.size ? shadow_of_counts(land, (unsigned)(land.size - pack_skeleton_size(land))) : 0;
 }
 
 void eval_note(Evaluator *evaluator, Key key, Fact fact) {
     if (!evaluator->shadows)
         return;
     if (!evaluator->reader) {
-        size_t skeleton = pack_skeleton_size(key);
-        if (skeleton < key.size)
-            shadow_note(evaluator->shadows, shadow_of_counts(key, (unsigned)(key.size - skeleton)),
-                        fact);
+        shadow_note(evaluator->shadows, shadow_of_land(key), fact);
         return;
     }
     SplitSum split;
-    rest_split(key, &split);
+    rest_split(key, summands_largest(key), &split);
     const Rest *rest = rest_of(evaluator, split.rest);
-    Shadows shadows = shadows_of_sum(&split, rest);
+    Shadows shadows = shadows_of_sum(&split, shadow_of_land(split.land),
+                                     XXH3_64bits(split.land.bytes, split.land.size) | 1, rest);
     shadow_note(evaluator->shadows, shadows.counts, fact);
     shadow_note(evaluator->shadows, shadows.land, answer_with_heap(fact, rest->nimber));
 }
 
-static void pool_sum(Evaluator *evaluator, Key key, Pooled *pooled, EvalEntry *entry) {
+static void pool_sum(Evaluator *evaluator, Key key, LandPlace largest, SizeFeatures *size,
+                     Vector *vector, EvalEntry *entry) {
     SplitSum split;
-    rest_split(key, &split);
+    rest_split(key, largest.size ? largest : summands_largest(key), &split);
     const Rest *rest = rest_of(evaluator, split.rest);
-    Pooler *pooler = &evaluator->pooler;
-    NormalGuess guess = {0};
-    *pooled = (Pooled){0};
-    if (split.land.key.size)
-        pool_land(pooler, split.land.key, NULL, pooled);
-    if (pooler->net) {
-        uint32_t hashes[GUESS_FEATURES];
-        uint16_t rows[GUESS_FEATURES];
-        if (split.land.key.size)
-            guess = rest_guess(evaluator->reader, split.land.key);
-        rest_guess_features(guess, split.land.lives, rest->kind, hashes);
-        unsigned count = net_rows(pooler->net, hashes, GUESS_FEATURES, rows);
-        pooler->kernel->add_region(pooler->net, &rest->pooled.vector, rows, count, &pooled->vector);
-    }
-    entry->offset = (uint8_t)(guess.nimber ^ rest->nimber);
-    rest_add_size(&rest->pooled.size, &pooled->size);
+    const LandView *land = rest_view(evaluator->reader, split.land);
+    *size = land->size;
+    rest_add_size(&rest->size, size);
+    entry->offset = (uint8_t)(land->guess.nimber ^ rest->nimber);
     entry->rest_nimber = (uint8_t)rest->nimber;
-    entry->shadows = shadows_of_sum(&split, rest);
+    entry->shadows = shadows_of_sum(&split, land->shadow, land->hash, rest);
+    if (!evaluator->net)
+        return;
+    uint32_t hashes[GUESS_FEATURES];
+    uint16_t rows[GUESS_FEATURES];
+    rest_guess_features(land->guess, land->size.lives, rest->kind, hashes);
+    unsigned count = net_rows(evaluator->net, hashes, GUESS_FEATURES, rows);
+    *vector = land->vector;
+    vector_add(vector, &rest->lands);
+    evaluator->pooler.kernel->add_region(evaluator->net, &rest->rows, rows, count, vector);
 }
 
-static void evaluate(Evaluator *evaluator, Key key, Skeleton *skeleton, EvalEntry *entry) {
-    Pooled pooled;
+static void evaluate(Evaluator *evaluator, Key key, KeyHint hint, EvalEntry *entry) {
+    SizeFeatures size;
+    Vector vector;
     if (evaluator->reader) {
-        pool_sum(evaluator, key, &pooled, entry);
+        pool_sum(evaluator, key, hint.largest, &size, &vector, entry);
     } else {
-        pool_land(&evaluator->pooler, key, skeleton, &pooled);
-        entry->offset = pooled.size.lives & 1;
-        entry->shadows.counts = shadow_of_counts(key, pooled.size.slots);
+        pool_land(&evaluator->pooler, key, hint.skeleton, &size, &vector);
+        entry->offset = size.lives & 1;
+        entry->shadows.counts = shadow_of_counts(key, size.slots);
     }
     if (evaluator->shadows) {
         shadow_prefetch(evaluator->shadows, entry->shadows.counts);
@@ -149,10 +153,10 @@ static void evaluate(Evaluator *evaluator, Key key, Skeleton *skeleton, EvalEntr
     } else {
         entry->shadows = (Shadows){0};
     }
-    if (evaluator->pooler.net)
-        evaluator->pooler.kernel->finish(evaluator->pooler.net, &pooled.vector, entry->outputs);
-    entry->lives = (uint16_t)pooled.size.lives;
-    entry->size = estimate_size(evaluator->params, &pooled.size);
+    if (evaluator->net)
+        evaluator->pooler.kernel->finish(evaluator->net, &vector, entry->outputs);
+    entry->lives = (uint16_t)size.lives;
+    entry->size = estimate_size(evaluator->params, &size);
 }
 
 /* One number for each nimber. Shadows come in no predictable order, so nothing branches on them. */
@@ -194,10 +198,15 @@ VECTORIZED static void make_estimate(const Evaluator *evaluator, const EvalEntry
     Ints own = NIMBERS ^ entry->rest_nimber;
     Ints values;
     Ints policies;
+    Ints win_costs;
+    Ints loss_costs;
     int most = INT16_MIN;
     for (unsigned k = 0; k < GUESSES; k++) {
-        values[k] = entry->outputs[k ^ entry->offset];
-        policies[k] = entry->outputs[GUESSES + (k ^ entry->offset)];
+        const int16_t *outputs = entry->outputs + (k ^ entry->offset);
+        values[k] = outputs[HEAD_VALUE];
+        policies[k] = outputs[HEAD_POLICY];
+        win_costs[k] = outputs[HEAD_WIN_COST];
+        loss_costs[k] = outputs[HEAD_LOSS_COST];
         most = values[k] > most ? values[k] : most;
     }
 
@@ -219,18 +228,26 @@ VECTORIZED static void make_estimate(const Evaluator *evaluator, const EvalEntry
     policy -= CHOOSE(shadow.has, params->shadow_cost * (float)shadow.cost, 0.0F);
     policy += CHOOSE(land.has, params->land_shadow_policy, 0.0F);
     policy = (policy - POLICY_BASELINE) * (POLICY_UNIT * params->policy_weight);
+    policy -= __builtin_convertvector(loss_costs, Floats) *
+              (params->loss_cost_weight * POLICY_UNIT / NET_UNIT);
+    Floats win_cost = __builtin_convertvector(win_costs, Floats) *
+                      (params->win_cost_weight * POLICY_UNIT / NET_UNIT);
+    win_cost += params->shadow_win_cost * POLICY_UNIT * (float)shadow.cost;
+    Ints penalties =
+        __builtin_convertvector(CLAMP(win_cost, (float)INT8_MIN, (float)INT8_MAX), Ints);
     Ints bonuses = __builtin_convertvector(CLAMP(policy, (float)INT8_MIN, (float)INT8_MAX), Ints);
     Ints shares = __builtin_convertvector(1 + chances * (CHANCE_SURE - 2), Ints);
     for (unsigned k = 0; k < GUESSES; k++) {
         estimate->chance[k] = (uint16_t)shares[k];
         estimate->policy[k] = (int8_t)bonuses[k];
+        estimate->win_cost[k] = (int8_t)penalties[k];
     }
 
     /* Lands whose nimbers are high or uncertain cost far more than their moves and lives say. */
     Floats per_life =
         chances * CHOOSE(own < 2, 0.0F,
                          CHOOSE(own < 4, params->size_middle_nimber, params->size_high_nimber));
-    Floats extra = per_life * (float)(evaluator->pooler.net ? entry->lives : 0) +
+    Floats extra = per_life * (float)(evaluator->net ? entry->lives : 0) +
                    chances * (1 - chances) * params->size_uncertainty;
     float size = entry->size + SUM(extra);
     estimate->size = rough_exp2(size < 0 ? 0 : size < SIZE_LOG_MAX ? size : SIZE_LOG_MAX);
@@ -240,17 +257,21 @@ static size_t place_of(uint64_t hash) {
     return (hash >> 8) % KEYS_CACHED;
 }
 
-void eval_prefetch(const Evaluator *evaluator, uint64_t hash, const Skeleton *skeleton) {
-    __builtin_prefetch(&evaluator->entries[place_of(hash)]);
-    if (skeleton)
-        pool_prefetch(skeleton);
+void eval_prefetch(const Evaluator *evaluator, Key key, uint64_t hash, KeyHint hint) {
+    const EvalEntry *entry = &evaluator->entries[place_of(hash)];
+    __builtin_prefetch(entry);
+    __builtin_prefetch(&entry->offset);
+    if (hint.skeleton)
+        pool_prefetch(hint.skeleton);
+    if (hint.largest.size)
+        rest_prefetch(evaluator->reader, (Key){key.bytes + hint.largest.at, hint.largest.size});
 }
 
-Estimate eval_key(Evaluator *evaluator, Key key, uint64_t hash, Skeleton *skeleton) {
+Estimate eval_key(Evaluator *evaluator, Key key, uint64_t hash, KeyHint hint) {
     EvalEntry *entry = &evaluator->entries[place_of(hash)];
     if (entry->hash != hash) {
         *entry = (EvalEntry){.hash = hash};
-        evaluate(evaluator, key, skeleton, entry);
+        evaluate(evaluator, key, hint, entry);
     }
     Estimate estimate;
     make_estimate(evaluator, entry, &estimate);

@@ -16,9 +16,9 @@ typedef struct {
     const Weights *weights; /* may be NULL */
     unsigned without;       /* TECHNIQUE_ bits */
     Tt *table;              /* for the shadows */
-    Skeletons *skeletons;
-    RctCache *trees; /* in misere play, */
-    size_t memory;   /* which also has a cache of this size */
+    Skeletons *skeletons;   /* in normal play */
+    RctCache *trees;        /* in misere play, */
+    size_t memory;          /* which also has a cache of this size */
 } EvalSetup;
 
 typedef struct Evaluator Evaluator;
@@ -26,12 +26,17 @@ typedef struct Evaluator Evaluator;
 Evaluator *eval_create(const EvalSetup *setup);
 void eval_destroy(Evaluator *evaluator);
 
-/* `hash` is that of the key's TtKey. `skeleton` is NULL, or in normal play the land's. It must be
- * of the cache's present generation, which this may end. */
-Estimate eval_key(Evaluator *evaluator, Key key, uint64_t hash, Skeleton *skeleton);
+/* What the move generator knew of a key, which saves working it out. Zeros say nothing. */
+typedef struct {
+    Skeleton *skeleton; /* of a land; of the cache's present generation, which eval_key() may end */
+    LandPlace largest;  /* of a misere sum */
+} KeyHint;
+
+/* `hash` is that of the key's TtKey. */
+Estimate eval_key(Evaluator *evaluator, Key key, uint64_t hash, KeyHint hint);
 
 /* Asks for the memory that eval_key() will read. */
-void eval_prefetch(const Evaluator *evaluator, uint64_t hash, const Skeleton *skeleton);
+void eval_prefetch(const Evaluator *evaluator, Key key, uint64_t hash, KeyHint hint);
 
 /* Puts a new fact into the key's shadows. It may be called while moves are generated. */
 void eval_note(Evaluator *evaluator, Key key, Fact fact);

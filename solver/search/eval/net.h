@@ -4,8 +4,7 @@
  *
  * Each region of a land is a group, and so is the rest of a misere sum.
  *
- * With k a nimber XOR the key's offset (eval/eval.h), output k is the logit of that nimber, and
- * output 8 + k says how much a proof likes to move to the key as a loss with that heap. */
+ * Each head has an output for each nimber XOR the key's offset (eval/eval.h). */
 #ifndef SPROUTS_SEARCH_EVAL_NET_H
 #define SPROUTS_SEARCH_EVAL_NET_H
 
@@ -14,13 +13,23 @@
 
 #include "game/position/rules.h"
 
+enum { GUESSES = 8 };
+
+/* Where each head starts among the outputs. */
+enum {
+    HEAD_VALUE = 0,               /* the logit of the nimber */
+    HEAD_POLICY = GUESSES,        /* how much a proof likes to move to the key as a loss */
+    HEAD_WIN_COST = 2 * GUESSES,  /* the doublings by which a win takes more lines than usual */
+    HEAD_LOSS_COST = 3 * GUESSES, /* the same for a loss */
+};
+
 enum {
     NET_ROWS_UNIT = 32,
     NET_ROWS_MAX = UINT16_MAX / NET_ROWS_UNIT * NET_ROWS_UNIT,
     NET_WIDTH = 64,
     NET_FIRST = 64,
     NET_SECOND = 32,
-    NET_OUTPUTS = 16,
+    NET_OUTPUTS = 4 * GUESSES,
     /* What stands for 1.0: in rows and every layer's input, and in the layers' weights. */
     NET_UNIT = 64,
     NET_WEIGHT_SHIFT = 10,
@@ -82,6 +91,11 @@ static inline unsigned net_rows(const Net *net, const uint32_t *features, unsign
 typedef struct {
     int16_t at[NET_WIDTH];
 } Vector;
+
+static inline void vector_add(Vector *restrict sum, const Vector *restrict more) {
+    for (unsigned j = 0; j < NET_WIDTH; j++)
+        sum->at[j] = (int16_t)(sum->at[j] + more->at[j]);
+}
 
 /* The arithmetic, for one instruction set. All give the same numbers. */
 typedef struct {

@@ -41,7 +41,8 @@ static float policy_of(const Estimate *estimate, unsigned heap) {
 ProofNumbers estimate_proof(const SearchParams *params, const Estimate *estimate, unsigned heap,
                             float chance) {
     float policy = policy_of(estimate, heap);
-    float win = params->win_policy * policy +
+    float win = (float)estimate->win_cost[heap < GUESSES ? heap : GUESSES - 1] / POLICY_UNIT +
+                params->win_policy * policy +
                 params->win_leaf_slope * (rough_log2(estimate->size) - params->size_baseline);
     float loss = -policy - params->loss_chance * rough_log2(chance + params->loss_floor);
     return (ProofNumbers){estimate->size * rough_exp2(win) / (1 - chance + params->win_floor),

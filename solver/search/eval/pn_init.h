@@ -4,6 +4,7 @@
 #define SPROUTS_SEARCH_EVAL_PN_INIT_H
 
 #include "game/position/fact.h"
+#include "search/eval/net.h"
 #include "search/params.h"
 #include "search/types.h"
 
@@ -13,11 +14,12 @@ static const float SIZE_LOG_MAX = 64;
 /* The policy logit that earns no bonus. Training keeps those of chosen moves near it. */
 static const float POLICY_BASELINE = -2;
 
-enum { GUESSES = 8, CHANCE_SURE = 65535, POLICY_UNIT = 8 };
+enum { CHANCE_SURE = 65535, POLICY_UNIT = 8 };
 
 typedef struct {
     uint16_t chance[GUESSES]; /* of each nimber, out of CHANCE_SURE; never 0 */
     int8_t policy[GUESSES];   /* the policy bonus of each: eighths of a halving of its cost */
+    int8_t win_cost[GUESSES]; /* eighths of a doubling of the cost of excluding each */
     float size;               /* of a proof, in arbitrary units */
 } Estimate;
 

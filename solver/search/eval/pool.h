@@ -7,28 +7,24 @@
 #include "search/eval/net.h"
 #include "search/eval/pn_init.h"
 
-enum { POOL_REGIONS_CACHED = 1 << 11 };
+enum { POOL_REGIONS_CACHED = 1 << 11, POOL_NETS_MAX = 2 };
 
-/* Begins as zeros but for the first three fields. No other may use the same skeletons. */
+/* Begins as zeros but for the first four fields. No other may use the same skeletons. */
 typedef struct {
-    const Net *net; /* NULL to find only sizes */
+    const Net *nets[POOL_NETS_MAX];
+    unsigned count; /* of the nets; 0 to find only sizes */
     const Kernel *kernel;
     Skeletons *skeletons;
     /* The regions met lately, by hash alone: a collision gives a poor guess, no more. */
     uint32_t settings[POOL_REGIONS_CACHED];
-    Vector regions[POOL_REGIONS_CACHED];
+    Vector regions[POOL_NETS_MAX][POOL_REGIONS_CACHED];
 } Pooler;
 
-typedef struct {
-    Vector vector;
-    SizeFeatures size;
-} Pooled;
+/* Sets the land's size, and a vector for each net. `skeleton` is the land's, or NULL. It must be of
+ * the cache's present generation, which this may end. */
+void pool_land(Pooler *pooler, Key land, Skeleton *skeleton, SizeFeatures *size, Vector *vectors);
 
-/* `skeleton` is the land's, or NULL. It must be of the cache's present generation, which this may
- * end. */
-void pool_land(Pooler *pooler, Key land, Skeleton *skeleton, Pooled *pooled);
-
-/* Asks for the memory that pool_land() will read. */
+/* Asks for the memory that pool_land() will read for one net. */
 void pool_prefetch(const Skeleton *skeleton);
 
 #endif

@@ -6,14 +6,9 @@
 #include <xxhash.h>
 
 #include "base/hash.h"
+#include "search/eval/shadow.h"
 
-enum {
-    LANDS_CACHED = 1 << 16,
-    STEPS = 8,
-    HEAP_OF_TWO = 2,
-    SUMMAND_FEATURES = 3,
-    WHOLE_FEATURES = 4
-};
+enum { VIEWS_MAX = 1 << 18, STEPS = 8, HEAP_OF_TWO = 2, SUMMAND_FEATURES = 3, WHOLE_FEATURES = 4 };
 
 /* Each kind of feature hashes apart from the others, and from those of features.c. */
 enum {
@@ -30,53 +25,49 @@ enum {
     GUESS
 };
 
-typedef struct {
-    uint64_t hash;
-    NormalGuess guess;
-    float moves;
-} Guessed;
-
 struct RestReader {
     RctCache *trees;
     Skeletons skeletons;
-    Pooler pooler;
-    Guessed guessed[LANDS_CACHED];
+    Pooler pooler; /* for the net of normal play, and then that of misere play */
+    LandView *views;
+    size_t view_count; /* a power of two */
 };
 
-void rest_split(Key sum, SplitSum *split) {
-    split->land = (Summand){.key = {sum.bytes, 0}};
-    Key left = sum;
-    /* Lands come before trees. */
-    for (Summand summand;
-         left.size && left.bytes[0] > CODE_NODES_MAX && summands_take(&left, &summand);) {
-        if (summand.lives > split->land.lives)
-            split->land = summand;
-    }
-    Key land = split->land.key;
-    size_t before = (size_t)(land.bytes - sum.bytes);
-    split->rest = (Key){sum.bytes + land.size, sum.size - land.size};
-    if (!before)
+void rest_split(Key sum, LandPlace largest, SplitSum *split) {
+    size_t end = (size_t)largest.at + largest.size;
+    split->land = (Key){sum.bytes + largest.at, largest.size};
+    split->rest = (Key){largest.at ? sum.bytes : sum.bytes + end, sum.size - largest.size};
+    if (!largest.at || end == sum.size)
         return;
-    memcpy(split->bytes, sum.bytes, before);
-    memcpy(split->bytes + before, land.bytes + land.size, split->rest.size - before);
+    memcpy(split->bytes, sum.bytes, largest.at);
+    memcpy(split->bytes + largest.at, sum.bytes + end, sum.size - end);
     split->rest.bytes = split->bytes;
 }
 
-RestReader *rest_reader_create(Rules rules, const Weights *weights, RctCache *trees,
+RestReader *rest_reader_create(Rules rules, const Weights *weights, const Net *net, RctCache *trees,
                                size_t memory) {
     RestReader *reader = alloc_zeroed(1, sizeof *reader);
     reader->trees = trees;
-    reader->skeletons = skeletons_create(memory);
-    reader->pooler.net = weights_net_or_builtin(
-        weights, rules_black_white(rules) ? RULES_BLACK_WHITE : RULES_NORMAL);
-    reader->pooler.kernel = net_kernel(0);
-    reader->pooler.skeletons = &reader->skeletons;
+    reader->view_count = VIEWS_MAX;
+    while (reader->view_count > 1 && reader->view_count * sizeof(LandView) > memory / 2)
+        reader->view_count /= 2;
+    reader->views = alloc_map(reader->view_count * sizeof(LandView));
+    reader->skeletons = skeletons_create(memory - reader->view_count * sizeof(LandView));
+    Pooler *pooler = &reader->pooler;
+    pooler->nets[0] = weights_net_or_builtin(weights, rules_black_white(rules) ? RULES_BLACK_WHITE
+                                                                               : RULES_NORMAL);
+    pooler->nets[1] = net;
+    pooler->count = !pooler->nets[0] ? 0 : net ? 2 : 1;
+    pooler->kernel = net_kernel(0);
+    pooler->skeletons = &reader->skeletons;
     return reader;
 }
 
 void rest_reader_destroy(RestReader *reader) {
-    if (reader)
-        skeletons_destroy(&reader->skeletons);
+    if (!reader)
+        return;
+    skeletons_destroy(&reader->skeletons);
+    alloc_unmap(reader->views, reader->view_count * sizeof(LandView));
     free(reader);
 }
 
@@ -107,33 +98,48 @@ static uint64_t add_tree(RestReader *reader, Key code, RestFeatures *features) {
     return genus;
 }
 
-static const Guessed *guess_land(RestReader *reader, Key land) {
-    uint64_t hash = XXH3_64bits(land.bytes, land.size) | 1;
-    Guessed *guessed = &reader->guessed[(hash >> 8) % LANDS_CACHED];
-    if (guessed->hash == hash)
-        return guessed;
-    Pooled pooled;
+static NormalGuess guess_of(const Pooler *pooler, const Vector *vector, unsigned lives) {
     int16_t outputs[NET_OUTPUTS] = {0};
-    pool_land(&reader->pooler, land, NULL, &pooled);
-    if (reader->pooler.net)
-        reader->pooler.kernel->finish(reader->pooler.net, &pooled.vector, outputs);
+    if (pooler->count)
+        pooler->kernel->finish(pooler->nets[0], vector, outputs);
     unsigned best = 0;
     for (unsigned k = 1; k < GUESSES; k++)
         best = outputs[k] > outputs[best] ? k : best;
     unsigned second = !best;
     for (unsigned k = 1; k < GUESSES; k++)
         second = k != best && outputs[k] > outputs[second] ? k : second;
-    int policy = outputs[GUESSES + best] / NET_UNIT + STEPS;
-    NormalGuess guess = {
-        (uint8_t)(best ^ (pooled.size.lives & 1)), (uint8_t)(best ^ second),
+    int policy = outputs[HEAD_POLICY + best] / NET_UNIT + STEPS;
+    return (NormalGuess){
+        (uint8_t)(best ^ (lives & 1)), (uint8_t)(best ^ second),
         (uint8_t)at_most((size_t)(outputs[best] - outputs[second]) * 3 / 2 / NET_UNIT, STEPS),
         (uint8_t)(policy < 0 ? 0 : at_most((size_t)policy, STEPS + 2))};
-    *guessed = (Guessed){hash, guess, pooled.size.moves};
-    return guessed;
 }
 
-NormalGuess rest_guess(RestReader *reader, Key land) {
-    return guess_land(reader, land)->guess;
+static LandView *place_of(const RestReader *reader, uint64_t hash) {
+    return &reader->views[hash >> 8 & (reader->view_count - 1)];
+}
+
+const LandView *rest_view(RestReader *reader, Key land) {
+    static const LandView NO_LAND;
+    if (!land.size)
+        return &NO_LAND;
+    uint64_t hash = XXH3_64bits(land.bytes, land.size) | 1;
+    LandView *view = place_of(reader, hash);
+    if (view->hash == hash)
+        return view;
+    Vector vectors[POOL_NETS_MAX] = {0};
+    pool_land(&reader->pooler, land, NULL, &view->size, vectors);
+    view->hash = hash;
+    view->shadow = shadow_of_counts(land, view->size.slots);
+    view->guess = guess_of(&reader->pooler, &vectors[0], view->size.lives);
+    view->vector = vectors[1];
+    return view;
+}
+
+void rest_prefetch(const RestReader *reader, Key land) {
+    const LandView *view = place_of(reader, XXH3_64bits(land.bytes, land.size));
+    for (size_t at = 0; at < sizeof *view; at += 64)
+        __builtin_prefetch((const uint8_t *)view + at);
 }
 
 void rest_guess_features(NormalGuess guess, unsigned lives, unsigned rest_kind,
@@ -146,14 +152,14 @@ void rest_guess_features(NormalGuess guess, unsigned lives, unsigned rest_kind,
 }
 
 static uint64_t add_land(RestReader *reader, const Summand *land, RestFeatures *features) {
-    const Guessed *guessed = guess_land(reader, land->key);
-    unsigned nimber = guessed->guess.nimber;
-    add(features, LAND, guessed->hash);
-    add(features, LAND_KIND,
-        (guessed->guess.margin * 8U + guessed->guess.runner_up) * 2 + (nimber > 1));
+    const LandView *view = rest_view(reader, land->key);
+    unsigned nimber = view->guess.nimber;
+    add(features, LAND, view->hash);
+    add(features, LAND_KIND, (view->guess.margin * 8U + view->guess.runner_up) * 2 + (nimber > 1));
     add(features, LAND_SIZE, nimber << 8 | at_most(land->lives / 3, 12));
     features->nimber ^= nimber;
-    features->size.moves += guessed->moves;
+    features->size.moves += view->size.moves;
+    vector_add(&features->lands, &view->vector);
     features->size.other_lives += land->lives;
     features->size.other_lands++;
     return (uint64_t)1 << 32 | nimber;

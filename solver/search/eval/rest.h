@@ -1,4 +1,5 @@
-/* The net sees a misere sum as its largest land and the rest. Most sums play much as in normal
+/* The net sees a misere sum as the regions of its lands, and one more group for the rest beside the
+ * largest land. Most sums play much as in normal
  * play. So the net is asked for the sum's value XOR its nimber there, which is known for trees, and
  * for lands is guessed by that rule set's net. It is also told how sure that guess is. */
 #ifndef SPROUTS_SEARCH_EVAL_REST_H
@@ -10,12 +11,11 @@
 
 /* `land` is empty if the sum has only trees. `rest` lies in the key or in `bytes`. */
 typedef struct {
-    Summand land;
-    Key rest;
+    Key land, rest;
     uint8_t bytes[KEY_SIZE_MAX];
 } SplitSum;
 
-void rest_split(Key sum, SplitSum *split);
+void rest_split(Key sum, LandPlace largest, SplitSum *split);
 
 enum { REST_FEATURES_MAX = 32 };
 
@@ -23,14 +23,17 @@ typedef struct {
     unsigned nimber;   /* below GUESSES */
     unsigned kind;     /* empty, with a summand whose nimber is 2 or more, or neither */
     SizeFeatures size; /* its moves, and the fields that are about the rest */
+    Vector lands;      /* the sum of their pooled vectors */
     unsigned count;
     uint32_t hashes[REST_FEATURES_MAX];
 } RestFeatures;
 
 typedef struct RestReader RestReader;
 
-/* It borrows the trees, and the weights, which may be NULL for the built-in ones. */
-RestReader *rest_reader_create(Rules rules, const Weights *weights, RctCache *trees, size_t memory);
+/* It borrows the trees, the weights, which may be NULL for the built-in ones, and the net of the
+ * misere rule set, without which it pools no vectors. */
+RestReader *rest_reader_create(Rules rules, const Weights *weights, const Net *net, RctCache *trees,
+                               size_t memory);
 
 /* Accepts NULL. */
 void rest_reader_destroy(RestReader *reader);
@@ -46,7 +49,17 @@ typedef struct {
     uint8_t margin, policy; /* between their logits, and of the nimber's policy logit, in steps */
 } NormalGuess;
 
-NormalGuess rest_guess(RestReader *reader, Key land);
+typedef struct {
+    _Alignas(64) uint64_t hash; /* of the land */
+    uint64_t shadow;            /* of its counts */
+    SizeFeatures size;
+    NormalGuess guess;
+    Vector vector;
+} LandView;
+
+/* Valid until the reader's next use. The empty key has a view of zeros. */
+const LandView *rest_view(RestReader *reader, Key land);
+void rest_prefetch(const RestReader *reader, Key land);
 
 /* The features of the guess at a sum's largest land, which join those of that land's rest. */
 void rest_guess_features(NormalGuess guess, unsigned lives, unsigned rest_kind,

@@ -6,14 +6,16 @@
 
 #include "base/alloc.h"
 
-enum { VERSION = 2, FORMAT_1_ROWS = 28672 };
+enum { VERSION = 2, FORMAT_1_ROWS = 28672, FORMAT_1_OUTPUTS = HEAD_WIN_COST };
 
 static const char MAGIC[] = "sprouts weights";
 
-/* After the header, format 1 has the one net of normal play. */
+/* After the header, format 1 has the one net of normal play, without the heads for costs. */
 typedef struct {
     uint8_t rows_and_owners[FORMAT_1_ROWS * (NET_WIDTH + sizeof(uint16_t))];
-    NetLayers layers;
+    int16_t hidden[NET_WIDTH * NET_FIRST + NET_FIRST * NET_SECOND];
+    int16_t last[NET_SECOND / 2][2 * FORMAT_1_OUTPUTS];
+    int32_t biases[NET_FIRST + NET_SECOND + FORMAT_1_OUTPUTS];
 } Format1;
 
 static const Net *next_net(const Net *net) {
@@ -53,8 +55,14 @@ Weights *weights_with_net(const Weights *others, const Net *net) {
 
 static Weights *from_format_1(const uint8_t *bytes) {
     Net *net = net_create(RULES_NORMAL, FORMAT_1_ROWS);
-    memcpy(net->rows, bytes, offsetof(Format1, layers));
-    memcpy(&net->layers, bytes + offsetof(Format1, layers), sizeof net->layers);
+    Format1 *old = memcpy(alloc_resize(NULL, 1, sizeof *old), bytes, sizeof *old);
+    memcpy(net->rows, old->rows_and_owners, sizeof old->rows_and_owners);
+    memcpy(&net->layers, old->hidden, sizeof old->hidden);
+    for (size_t pair = 0; pair < NET_SECOND / 2; pair++)
+        memcpy(net->layers.last + pair * 2 * NET_OUTPUTS, old->last[pair], sizeof *old->last);
+    memcpy((uint8_t *)&net->layers + offsetof(NetLayers, first_bias), old->biases,
+           sizeof old->biases);
+    free(old);
     Weights *weights = weights_with_net(NULL, net);
     free(net);
     return weights;

@@ -80,7 +80,7 @@ static void compare_moves(Pair *pair, Key key) {
     for (unsigned i = 0; i < 2; i++) {
         logs[i].size = 0;
         logs[i].moves_left = MOVES_MAX;
-        (void)movegen_results(i ? pair->general : pair->fast, key, false, log_result, &logs[i]);
+        (void)movegen_results(i ? pair->general : pair->fast, key, 0, log_result, &logs[i]);
     }
     if (!key_equal((Key){logs[0].bytes, logs[0].size}, (Key){logs[1].bytes, logs[1].size}))
         fail_msg("%s: the moves differ", notation_write(&(Position){.count = 1, .lands = &key}));

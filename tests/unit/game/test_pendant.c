@@ -164,9 +164,9 @@ static void remembered_steps_give_what_fresh_ones_do(void **state) {
                      &seed);
         Position position = drawing_position(&drawing);
         for (size_t j = 0; j < position.count; j++) {
-            assert_true(simplify_moves(simplifier, movegen, position.lands[j], false,
-                                       add_simplified, &cached));
-            assert_true(movegen_results(movegen, position.lands[j], false, add_real, &fresh));
+            assert_true(
+                simplify_moves(simplifier, movegen, position.lands[j], 0, add_simplified, &cached));
+            assert_true(movegen_results(movegen, position.lands[j], 0, add_real, &fresh));
         }
         if (cached.hash != fresh.hash)
             fail_msg("%s", notation_write(&position));
