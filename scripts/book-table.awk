@@ -30,18 +30,22 @@ function cell(n) {
     if (!(n in outcome))
         return ""
     return (outcome[n] == "win" ? "**" n "**" : n) (nimber[n] > 0 ? "<sup>" nimber[n] "</sup>" : "") \
-        " (" grouped(losing[n]) ")"
+        " (" grouped(losing[n]) (rows[file[n]] > 1 ? ", joint" : "") ")"
 }
 
 BEGIN { FS = "\t" }
+
+{ rows[$1]++ }
 
 $2 ~ /^0(\.|\*[0-9]+)$/ {
     n = $2 == "0." ? 1 : substr($2, 3) + 0
     if ($3 == "unknown") {
         begun[n] = 1
     } else {
-        if (!(n in outcome))
+        if (!(n in outcome)) {
+            file[n] = $1
             losing[n] = $5
+        }
         outcome[n] = $3
         nimber[n] = $4 + 0
         most = n > most ? n : most

@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
 # Keeps the book of proofs; see docs/certificates.md.
 #
-#   book.sh verify [SPOTS...]             certify and check the whole book, or some starts of it
+#   book.sh verify                        certify and check the whole book
+#   book.sh verify SPOTS...               the same for the certificates of some starts, with their hashes
 #   book.sh add TARGET... [OPTION...]     add checked results; the options are those of `sprouts book`
+#   book.sh add-joint TARGET... [OPTION...]   the same, with one file and one certificate for them all
 #   book.sh add-climb WORK_DIR            add the certificates of a climb
 #   book.sh rebuild                       make the book anew, after a change to the lemmas or certify
 #   book.sh page                          write the tables and the plot of docs/results.md
@@ -37,17 +39,28 @@ expand() {
     done
 }
 
-# check RULES [POSITION NIMBER]: certifies a result from the book alone, or else the whole book, and
-# has it checked. Sets `digest`, and leaves what the two programs say in the scratch folder.
+# check RULES [NIMBER POSITION...]: certifies results from the book alone, or else the whole book, and
+# has them checked. Sets `digest`, and leaves what the two programs say in the scratch folder.
 check() {
-    local options=(--rules "$1" --book --db "$scratch/gaps.db" --json)
-    (($# == 1)) || options+=("$2")
-    [[ ${3:--} == [-0] ]] || options+=(--nimber)
+    local options=(--rules "$1" --book --db "$scratch/gaps.db" --json "${@:3}") what=${*:3}
+    [[ ${2:--} == [-0] ]] || options+=(--nimber)
     "$bin/sprouts" certify "${options[@]}" --out "$scratch/proof" >"$scratch/made" </dev/null
     "$bin/sprouts-check" "$scratch/proof" >"$scratch/proved" ||
-        die 1 "the checker rejects the certificate of ${2:-the whole book} in $1 play"
+        die 1 "the checker rejects the certificate of ${what:-the whole book} in $1 play"
     digest=$(sha256sum <"$scratch/proof" | cut -c-64)
-    [[ ! -e $scratch/gaps.db ]] || die 1 "the book lacks some lands of ${2:-its proofs} in $1 play"
+    [[ ! -e $scratch/gaps.db ]] || die 1 "the book lacks some lands of ${what:-its proofs} in $1 play"
+}
+
+# additions LIST: prints a line for each file of results: its name, a nimber above 0 if it proves
+# one and else `-`, and its positions.
+additions() {
+    awk -F '\t' 'NR > 1 && $3 != "unknown" {
+            if (!($1 in positions)) files[++count] = $1
+            positions[$1] = positions[$1] " " $2
+            if ($4 > 0 && $4 != "-") nimber[$1] = $4
+        }
+        END { for (i = 1; i <= count; i++)
+            print files[i], (files[i] in nimber ? nimber[files[i]] : "-") positions[files[i]] }' "$1"
 }
 
 # statement RULES POSITION OUTCOME NIMBER: a row of the list, in the words of sprouts-check.
@@ -57,60 +70,82 @@ statement() {
     [[ $4 == - ]] || printf '; its nimber is %s' "$4"
 }
 
+# confirm RULES [FILE]: compares the rows of the list, or those of one file, with the last check.
+confirm() {
+    local file position outcome nimber sum line
+    while IFS=$'\t' read -r file position outcome nimber _ _ sum || [[ -n $position ]]; do
+        [[ $outcome != unknown && $file == "${2:-$file}" ]] || continue
+        [[ $# == 1 || $digest == "$sum" ]] ||
+            die 1 "the certificate of $position in $1 play has not the published SHA-256"
+        line=$(statement "$1" "$position" "$outcome" "$nimber")
+        grep -qxF "$line" "$scratch/proved" ||
+            die 1 "the list says of $position in $1 play what the checker has not proved"
+        echo "$line"
+        count=$((count + 1))
+    done < <(tail -n +2 "$SPROUTS_BOOK/$1.tsv")
+}
+
 verify() {
-    local list rules position outcome nimber sum count=0 wanted
+    local list rules addition count=0 wanted
     wanted=$(expand "$@" | sed 's/^1$/0./; s/^[0-9]*$/0*&/')
     for list in "$SPROUTS_BOOK"/*.tsv; do
         rules=$(basename "$list" .tsv)
-        while IFS=$'\t' read -r _ position outcome nimber _ _ sum || [[ -n $position ]]; do
-            [[ $outcome != unknown ]] || continue
-            (($# == 0)) || grep -qxF "$position" <<<"$wanted" || continue
-            check "$rules" "$position" "$nimber"
-            [[ $digest == "$sum" ]] ||
-                die 1 "the certificate of $position in $rules play has not the published SHA-256"
-            [[ $(<"$scratch/proved") == "$(statement "$rules" "$position" "$outcome" "$nimber")" ]] ||
-                die 1 "the list says of $position in $rules play what the checker has not proved"
-            cat "$scratch/proved"
-            count=$((count + 1))
-        done < <(tail -n +2 "$list")
-        (($# > 0)) || check "$rules"
-        (($# > 0)) || echo "checked: every land of the book of $rules play"
+        if (($# == 0)); then
+            check "$rules"
+            confirm "$rules"
+            continue
+        fi
+        while read -ra addition; do
+            printf '%s\n' "${addition[@]:2}" | grep -xF "$wanted" >/dev/null || continue
+            check "$rules" "${addition[@]:1}"
+            confirm "$rules" "${addition[0]}"
+        done < <(additions "$list")
     done
     ((count > 0)) || die 2 "the book has no such result"
-    echo "$count results are proved, and have the published SHA-256"
+    if (($# == 0)); then
+        echo "$count results are proved, and so is every land of the book"
+    else
+        echo "$count results are proved, and have the published SHA-256"
+    fi
 }
 
-# add_one TARGET OPTION...: tries the new file in a copy of the book, and moves it in once checked.
-add_one() {
-    local rules position outcome nimber lands list file
-    "$bin/sprouts" book "$@" --out "$scratch/lands.zst" --json >"$scratch/answer" </dev/null
-    read -r rules position outcome nimber lands < <(jq -r \
-        '[.rules, .position, .outcome, .nimber // "-", .losing] | join(" ")' "$scratch/answer")
-    list=$SPROUTS_BOOK/$rules.tsv
+# add_file TARGET... OPTION...: tries the new file in a copy of the book, and moves it in once checked.
+add_file() {
+    local rules lands list trial file addition
+    "$bin/sprouts" book "$@" --out "$scratch/lands.zst" --json >"$scratch/answers" </dev/null
+    read -r rules lands < <(jq -rs '.[0] | "\(.rules) \(.losing)"' "$scratch/answers")
+    list=$SPROUTS_BOOK/$rules.tsv trial=$scratch/book/$rules.tsv
     rm -rf "$scratch/book" && mkdir "$scratch/book"
-    if [[ -f $list ]]; then cat "$list"; else echo "$header"; fi >"$scratch/book/$rules.tsv"
-    if [[ $outcome == unknown ]] && ((lands == 0)) || awk -v position="$position" -v nimber="$nimber" \
-        -v outcome="$outcome" '$2 == position && $3 == outcome && $3 != "unknown" &&
-            (nimber == "-" || $4 == nimber) { found = 1 } END { exit !found }' \
-        "$scratch/book/$rules.tsv"; then
-        echo "$position in $rules play: the book has this already"
+    if [[ -f $list ]]; then cat "$list"; else echo "$header"; fi >"$scratch/old"
+    file=$rules-$(printf %03d "$(wc -l <"$scratch/old")").zst
+    jq -r --arg file "$file" '[$file, .position, .outcome, .nimber // "-"] | @tsv' "$scratch/answers" |
+        awk -F '\t' -v lands="$lands" 'NR == FNR { has[$2, $3, "-"]; has[$2, $3, $4]; next }
+            $3 == "unknown" ? lands > 0 : !(($2, $3, $4) in has) { print; has[$2, $3, $4] }' \
+            "$scratch/old" - >"$scratch/rows"
+    if [[ ! -s $scratch/rows ]]; then
+        echo "$(jq -r .position "$scratch/answers" | paste -sd ' ') in $rules play: the book has this already"
         return
     fi
-    file=$rules-$(printf %03d "$(wc -l <"$scratch/book/$rules.tsv")").zst
+    cat "$scratch/old" "$scratch/rows" >"$trial"
     find "$(realpath "$SPROUTS_BOOK")" -name "$rules-[0-9]*.zst" -exec ln -st "$scratch/book" {} +
     mv "$scratch/lands.zst" "$scratch/book/$file"
-    printf '%s\t%s\t%s\t%s' "$file" "$position" "$outcome" "$nimber" >>"$scratch/book/$rules.tsv"
-    if [[ $outcome == unknown ]]; then
-        SPROUTS_BOOK=$scratch/book check "$rules"
-        printf '\t%s\t-\t-\n' "$lands"
+    if read -ra addition < <(additions "$trial" | grep -F "$file "); then
+        SPROUTS_BOOK=$scratch/book check "$rules" "${addition[@]:1}"
+        jq -rs --arg digest "$digest" '.[0] | [.losing, .winning, $digest] | @tsv' "$scratch/made"
     else
-        SPROUTS_BOOK=$scratch/book check "$rules" "$position" "$nimber"
-        jq -r --arg digest "$digest" '["", .losing, .winning, $digest] | @tsv' "$scratch/made"
+        SPROUTS_BOOK=$scratch/book check "$rules"
+        printf '%s\t-\t-\n' "$lands"
     fi >"$scratch/columns"
-    cat "$scratch/columns" >>"$scratch/book/$rules.tsv"
+    sed "s/\$/\t$(<"$scratch/columns")/" "$scratch/rows" | cat "$scratch/old" - >"$trial"
     cp "$scratch/book/$file" "$SPROUTS_BOOK/$file"
-    cp "$scratch/book/$rules.tsv" "$list.partial" && mv "$list.partial" "$list"
-    echo "$position in $rules play: $outcome, nimber $nimber; checked, and $file adds $lands lands"
+    cp "$trial" "$list.partial" && mv "$list.partial" "$list"
+    awk -v rules="$rules" '{ print $2 " in " rules " play: " $3 ", nimber " $4 }' "$scratch/rows"
+    echo "checked, and $file adds $lands lands"
+}
+
+add_joint() {
+    [[ ${1:---} != --* ]] || die 2 "add takes its targets first, and then options"
+    add_file "$@"
 }
 
 add() {
@@ -120,14 +155,14 @@ add() {
     done
     ((${#targets[@]} > 0)) || die 2 "add takes its targets first, and then options"
     mapfile -t targets < <(expand "${targets[@]}")
-    for target in "${targets[@]}"; do add_one "$target" "$@"; done
+    for target in "${targets[@]}"; do add_file "$target" "$@"; done
 }
 
-# add_row RULES POSITION NIMBER: from the scratch folder's database.
-add_row() {
+# add_imported RULES NIMBER POSITION...: from the scratch folder's database.
+add_imported() {
     local nimber=()
-    [[ $3 == [-0] ]] || nimber=(--nimber)
-    add_one "$2" --rules "$1" --db "$scratch/imported.db" "${nimber[@]}"
+    [[ $2 == [-0] ]] || nimber=(--nimber)
+    add_file "${@:3}" --rules "$1" --db "$scratch/imported.db" "${nimber[@]}"
 }
 
 add_climb() {
@@ -137,21 +172,21 @@ add_climb() {
         [[ $outcome != open ]] || continue
         "$bin/sprouts" import "$1/certificates/$rules-$spots.cert.zst" --rules "$rules" \
             --db "$scratch/imported.db" >/dev/null </dev/null
-        add_row "$rules" "$spots" "$nimber"
+        add_imported "$rules" "$nimber" "$spots"
     done < <(tail -n +2 "$1/results.tsv")
 }
 
 # The old book guides a certificate, which guides the new one. The lands of open starts are dropped.
 rebuild() {
-    local list rules position outcome nimber
+    local list rules addition
     mkdir "$scratch/new"
     for list in "$SPROUTS_BOOK"/*.tsv; do
         rules=$(basename "$list" .tsv)
         "$bin/sprouts" certify --book --rules "$rules" --db "$scratch/imported.db" --out "$scratch/old.zst"
         "$bin/sprouts" import "$scratch/old.zst" --rules "$rules" --db "$scratch/imported.db"
-        while IFS=$'\t' read -r _ position outcome nimber _; do
-            [[ $outcome == unknown ]] || SPROUTS_BOOK=$scratch/new add_row "$rules" "$position" "$nimber"
-        done < <(tail -n +2 "$list")
+        while read -ra addition; do
+            SPROUTS_BOOK=$scratch/new add_imported "$rules" "${addition[@]:1}"
+        done < <(additions "$list")
     done
     rm -f "$SPROUTS_BOOK"/*-[0-9]*.zst
     cp "$scratch"/new/* "$SPROUTS_BOOK"
@@ -169,18 +204,19 @@ page() {
         printf '\n![Losing positions against spots, for each class modulo 6](results.svg)\n'
     } >"$scratch/page"
     cp "$scratch/page" "$PAGE"
-    sed -nE 's/^[^\t]*\t0\*([0-9]+)\t(win|loss)\t[^\t]*\t([0-9]+).*/\1 \3/p' "$SPROUTS_BOOK/normal.tsv" |
+    awk 'NR == FNR { rows[$1]++; next } rows[$1] == 1 && $3 != "unknown" && $2 ~ /^0\*[0-9]+$/ {
+        print substr($2, 3), $5 }' "$SPROUTS_BOOK/normal.tsv" "$SPROUTS_BOOK/normal.tsv" |
         sort -snu | "$here/plot-cost.sh" "$(dirname "$PAGE")/results.svg" "losing positions, normal play"
 }
 
 [[ -d $SPROUTS_BOOK ]] || die 2 "there is no book at $SPROUTS_BOOK"
 case ${1:-} in
 verify) verify "${@:2}" ;;
-add | add-climb | rebuild)
+add | add-joint | add-climb | rebuild)
     exec 9<"$SPROUTS_BOOK" && flock 9
     "${1/-/_}" "${@:2}"
     page
     ;;
 page) page ;;
-*) die 2 "usage: book.sh verify [SPOTS...] | add TARGET... [OPTION...] | add-climb DIR | rebuild | page" ;;
+*) die 2 "usage: book.sh verify [SPOTS...] | add[-joint] TARGET... [OPTION...] | add-climb DIR | rebuild | page" ;;
 esac

@@ -47,16 +47,29 @@ keep_new() {
     } | awk '!seen[$NF]++ && NF == 1'
 }
 
+# Adds to all the facts those of a certificate of each target in a file.
+shrink() {
+    local target
+    while read -r target; do
+        "$sprouts" certify "$target" --rules "$rules" --db "$all" --weights "$weights" --out "$here/proof" --quiet
+        "$sprouts" import "$here/proof" --rules "$rules" --db "$all" --quiet
+    done <"$1" >/dev/null
+}
+
 # Status 75 only says that some target was given up.
 run_solve() {
-    local name=$1 warmth=$2 sampler=$3 spots=$4 count=$5 budget=$6 db=$all
+    local name=$1 kind=$2 sampler=$3 spots=$4 count=$5 budget=$6 db=$all
     [ ! -e "$name.done" ] || return 0
-    [ "$warmth" = warm ] || db=$name.db
+    [ "$kind" != cold ] || db=$name.db
     "sample_$sampler" "$seed" "$count" "$spots" | keep_new >"$name.$rules.txt"
-    "$sprouts" solve --file "$name.$rules.txt" --rules "$rules" --db "$db" --budget "$budget" \
-        --keep-cost 1 --weights "$weights" --memory 6G --quiet --json >"$name.jsonl" || (($? == 75))
-    [ "$warmth" = warm ] || "$sprouts" merge "$db" --db "$all" --quiet >/dev/null
-    rm -rf "$name.db" "$all".before-*
+    if [ "$kind" = shrunk ]; then
+        shrink "$name.$rules.txt"
+    else
+        "$sprouts" solve --file "$name.$rules.txt" --rules "$rules" --db "$db" --budget "$budget" \
+            --keep-cost 1 --weights "$weights" --memory 6G --quiet --json >"$name.jsonl" || (($? == 75))
+    fi
+    [ "$kind" != cold ] || "$sprouts" merge "$db" --db "$all" --quiet >/dev/null
+    rm -rf "$name.db" "$all".before-* "$here/proof"
     touch "$name.done"
 }
 
@@ -76,13 +89,15 @@ play_round() {
     mkdir -p "$here"
     [ -e "$all" ] || begin_rules
     [ ! -e "$here/first.weights" ] || weights=$here/first.weights
-    for ((i = 3; i < ${#plan[@]}; i += 5)); do
+    for ((i = 4; i < ${#plan[@]}; i += 5)); do
         run_solve "$here/$i" "${plan[@]:i:5}"
     done
     local start=(--weights "$weights")
     [ "${plan[1]}" = refine ] || start+=(--fresh)
-    cat "$work"/*/*."$rules".txt | "$sprouts" train --file - --rules "$rules" --db "$all" "${start[@]}" \
-        --epochs "${plan[2]}" --seed "$seed" --out "$here/weights"
+    cat "$work"/*/*."$rules".txt >"$here/targets"
+    [ "${plan[3]}" = costly ] || start+=(--file "$here/targets")
+    "$sprouts" train --rules "$rules" --db "$all" "${start[@]}" --epochs "${plan[2]}" --seed "$seed" \
+        --out "$here/weights"
 }
 
 weights=$work/none

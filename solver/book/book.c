@@ -174,8 +174,11 @@ static bool take_land(void *context, Key key, Fact fact, Error *error) {
 
 bool book_load_first(Book *book, size_t files, Error *error) {
     for (; book->loaded < files; book->loaded++) {
+        const BookEntry *entry = &book->entries[book->loaded];
+        if (book->loaded && strcmp(entry->file, entry[-1].file) == 0)
+            continue;
         char path[PATH_SIZE];
-        (void)snprintf(path, sizeof path, "%s/%s", book->folder, book->entries[book->loaded].file);
+        (void)snprintf(path, sizeof path, "%s/%s", book->folder, entry->file);
         if (!book_file_read(path, book->rules, take_land, book, error))
             return false;
     }

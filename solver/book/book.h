@@ -32,7 +32,7 @@ bool book_load(Book *book, Error *error);
 size_t book_files_for(const Book *book, const Position *position, bool nimber);
 bool book_load_first(Book *book, size_t files, Error *error);
 
-/* The list of results, in the order in which they were added. */
+/* The list of results, in the order in which they were added. Neighbours may share a file. */
 typedef struct {
     char *file;
     Position position;

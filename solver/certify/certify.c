@@ -47,7 +47,7 @@ static bool choose_guide(Proof *proof, Job *job) {
         const Book *book = proof->setup->book;
         size_t needed = book ? book_files_for(book, target->position, target->nimber) : 0;
         if (!needed)
-            return use_all_facts(proof) && resume_begin(proof, job->out);
+            return use_all_facts(proof);
         files = needed > files ? needed : files;
     }
     job->from_book = true;
@@ -94,7 +94,8 @@ static bool write_file(Proof *proof, const Job *job) {
 
 static bool certify_targets(Proof *proof, void *context) {
     Job *job = context;
-    bool done = choose_guide(proof, job) && add_targets(proof, job) && derive_proof(proof) &&
+    bool done = choose_guide(proof, job) && add_targets(proof, job) &&
+                resume_begin(proof, job->out) && derive_proof(proof) &&
                 shrink_proof(proof, !job->from_book) && write_file(proof, job);
     resume_end(proof);
     return done;
@@ -121,6 +122,7 @@ static bool add_root(void *context, Key key, Fact fact, Error *error) {
 static bool certify_all(Proof *proof, void *context) {
     Job *job = context;
     job->proof = proof;
+    proof->greedy = true; /* every land is a root, so there is nothing to choose */
     Book *book = proof->setup->book;
     size_t files = 0;
     const BookEntry *entries = book_entries(book, &files);
@@ -136,7 +138,8 @@ static bool certify_all(Proof *proof, void *context) {
     Error error;
     bool done = use_book(proof, files) && add_targets(proof, job) &&
                 (book_each(book, add_root, job, &error) || proof_fail(proof, &error)) &&
-                derive_proof(proof) && write_file(proof, job);
+                resume_begin(proof, job->out) && derive_proof(proof) && write_file(proof, job);
+    resume_end(proof);
     free(job->targets);
     return done;
 }
@@ -192,17 +195,21 @@ static bool write_new_lands(Proof *proof, const char *out) {
 static bool certify_addition(Proof *proof, void *context) {
     Job *job = context;
     job->proof = proof;
-    bool done = use_all_facts(proof) && resume_begin(proof, job->out) &&
+    proof->extends_book = true;
+    proof->greedy = job->cost;
+    bool done = use_all_facts(proof) &&
                 (job->cost ? add_costly_facts(proof, job) : add_targets(proof, job)) &&
-                derive_proof(proof) && shrink_proof(proof, true) &&
+                resume_begin(proof, job->out) && derive_proof(proof) && shrink_proof(proof, true) &&
                 write_new_lands(proof, job->out);
     resume_end(proof);
     return done;
 }
 
-bool certify_for_book(const CertifySetup *setup, EngineTarget *target, uint64_t costly,
-                      const char *out, CertifyCounts *counts, Error *error) {
-    Job job = {.targets = target, .count = 1, .out = out, .cost = costly ? fact_cost(costly) : 0};
-    target->answer = (Answer){OUTCOME_UNKNOWN, -1};
+bool certify_for_book(const CertifySetup *setup, EngineTarget *targets, size_t count,
+                      uint64_t costly, const char *out, CertifyCounts *counts, Error *error) {
+    Job job = {
+        .targets = targets, .count = count, .out = out, .cost = costly ? fact_cost(costly) : 0};
+    for (size_t i = 0; i < count; i++)
+        targets[i].answer = (Answer){OUTCOME_UNKNOWN, -1};
     return proof_run(setup, certify_addition, &job, counts, error);
 }

@@ -15,10 +15,10 @@ bool certify(const CertifySetup *setup, EngineTarget *targets, size_t count, con
 bool certify_book(const CertifySetup *setup, const char *out, CertifyCounts *counts, Error *error);
 
 /* Writes a file for the setup's book, with the losing lands that it lacks for a proof of the
- * target. If `costly` is not 0, the target is left open, and the file proves instead each stored
+ * targets. If `costly` is not 0, they are left open, and the file proves instead each stored
  * fact that took about so many expansions or more. `counts->losing` is the number of lands written.
  */
-bool certify_for_book(const CertifySetup *setup, EngineTarget *target, uint64_t costly,
-                      const char *out, CertifyCounts *counts, Error *error);
+bool certify_for_book(const CertifySetup *setup, EngineTarget *targets, size_t count,
+                      uint64_t costly, const char *out, CertifyCounts *counts, Error *error);
 
 #endif

@@ -6,7 +6,8 @@
 #include "certify/gaps.h"
 #include "certify/guide.h"
 
-enum { GOALS_A_POLL = 1 << 14 };
+/* A win of a greedy proof sees the lands that earlier batches have brought into use. */
+enum { GOALS_A_POLL = 1 << 12, GOALS_A_BATCH = 1 << 15, THOROUGH_DEFAULT = 400000 };
 
 bool derive_add_position(Proof *proof, const Position *position, Answer answer) {
     Position sum = key_children_form(proof_children(proof, 0), position);
@@ -76,8 +77,7 @@ static size_t cheapest_reason(const Graph *graph, const Goal *win) {
     return best;
 }
 
-/* Gives reasons to goals of one number of lives. */
-static void derive_level(Proof *proof, const Numbers *goals, bool search) {
+static void derive_batch(Proof *proof, const Numbers *goals, bool search) {
     Graph *graph = &proof->graph;
     Numbers gaps = {0};
     for (const Numbers *next = goals; next->count && expand_goals(proof, next) && search;
@@ -101,6 +101,28 @@ static void derive_level(Proof *proof, const Numbers *goals, bool search) {
         if (goal->expansion)
             graph_choose(graph, goals->at[i],
                          goal->says.loss ? EXPANSION_REASONS : cheapest_reason(graph, goal));
+    }
+}
+
+static int compare_keys(const void *a, const void *b, void *graph) {
+    const Statement *left = &graph_goal(graph, *(const GoalId *)a)->says;
+    const Statement *right = &graph_goal(graph, *(const GoalId *)b)->says;
+    int order = key_compare(statement_key(left), statement_key(right));
+    return order ? order : (2 * left->heap + left->loss) - (2 * right->heap + right->loss);
+}
+
+/* Gives reasons to goals of one number of lives. In the order of their keys, those with one
+ * skeleton come together. Only the derivation that searches may turn greedy, as the other's goals
+ * are released. */
+static void derive_level(Proof *proof, Numbers *goals, bool search) {
+    uint64_t thorough = proof->setup->thorough ? proof->setup->thorough : THOROUGH_DEFAULT;
+    qsort_r(goals->at, goals->count, sizeof(GoalId), compare_keys, &proof->graph);
+    for (size_t first = 0; first < goals->count && !proof->failed; first += GOALS_A_BATCH) {
+        size_t left = goals->count - first;
+        Numbers batch = {goals->at + first, .count = left < GOALS_A_BATCH ? left : GOALS_A_BATCH};
+        proof->derived += batch.count;
+        proof->greedy |= search && proof->derived > thorough;
+        derive_batch(proof, &batch, search);
     }
 }
 

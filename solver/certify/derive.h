@@ -1,5 +1,6 @@
 /* Derives a proof from its roots down. Goals with the most lives come first, so that when a win
- * chooses its reason, it is known how many other wins could use the same lands. */
+ * chooses its reason, it is known how many other wins could use the same lands. A
+ * large proof goes on greedily, which takes less than half the time. */
 #ifndef SPROUTS_CERTIFY_DERIVE_H
 #define SPROUTS_CERTIFY_DERIVE_H
 

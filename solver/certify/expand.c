@@ -5,7 +5,7 @@
 #include "certify/guide.h"
 #include "certify/resume.h"
 
-enum { GOALS_A_TASK = 8, TASKS_A_THREAD = 64, CHECKED_BYTES = 1 << 20 };
+enum { GOALS_A_TASK = 16, TASKS_A_THREAD = 64, CHECKED_BYTES = 1 << 20 };
 
 /* Threads pass on what they find as groups of statements, each after a count of its bytes. A group
  * is a reason of a win, or one need of a loss. */
@@ -83,7 +83,28 @@ typedef struct {
     Couple couple;
     Buffer groups;
     size_t checked; /* their size when the memory was last checked */
+    uint32_t place; /* of the first move that was offered */
 } Expansion;
+
+static bool is_in_extended_book(const Proof *proof, Couple loss) {
+    return proof->extends_book &&
+           fact_outcome(book_fact(proof->setup->book, loss.key), loss.heap) == OUTCOME_LOSS;
+}
+
+/* Whether a greedy proof needs to do no more for a goal. */
+static bool is_at_hand(const Proof *proof, Couple couple, bool loss) {
+    if (!proof->greedy)
+        return false;
+    if (!loss)
+        return graph_win_is_in_use(&proof->graph, couple);
+    const Goal *goal = graph_loss_in_use(&proof->graph, couple.key);
+    return (goal && goal->says.heap == couple.heap) || is_in_extended_book(proof, couple);
+}
+
+static void add_need(Expansion *expansion, Couple couple, bool loss) {
+    if (!is_at_hand(expansion->proof, couple, loss))
+        add_lone_group(&expansion->groups, couple, loss);
+}
 
 static bool goes_on(Expansion *expansion, const KeyChild *child) {
     if (child->count && misere_is(child->keys[0], SUMMANDS_TOO_LONG)) {
@@ -113,48 +134,63 @@ static bool need_win(void *context, const KeyChild *child) {
     for (size_t i = 0; i < child->count; i++) {
         if (i != last) {
             heap ^= (unsigned)nimbers[i];
-            add_lone_group(&expansion->groups, (Couple){child->keys[i], (unsigned)nimbers[i]},
-                           true);
+            add_need(expansion, (Couple){child->keys[i], (unsigned)nimbers[i]}, true);
         }
     }
-    add_lone_group(&expansion->groups, (Couple){child->keys[last], heap}, false);
+    add_need(expansion, (Couple){child->keys[last], heap}, false);
     return goes_on(expansion, child);
+}
+
+/* Returns false if it needs nothing, so that no other reason is wanted. */
+static bool add_offer(Expansion *expansion, const Couple *losses, size_t count, uint32_t place) {
+    bool needed[MOVE_LANDS_MAX];
+    GroupSize size = 0;
+    for (size_t i = 0; i < count; i++) {
+        needed[i] = !is_at_hand(expansion->proof, losses[i], true);
+        size += needed[i] ? (GroupSize)statement_bytes(losses[i].key.size) : 0;
+    }
+    if (!size)
+        expansion->groups.size = 0;
+    if (!expansion->groups.size)
+        expansion->place = place;
+    buffer_add(&expansion->groups, &size, sizeof size);
+    for (size_t i = 0; i < count; i++) {
+        if (needed[i])
+            add_statement(&expansion->groups, losses[i], true);
+    }
+    return size;
 }
 
 static bool offer_loss(void *context, const KeyChild *child) {
     Expansion *expansion = context;
     unsigned heap = expansion->couple.heap ^ child->heap;
-    int nimbers[MOVE_LANDS_MAX];
-    GroupSize size = 0;
+    Couple losses[MOVE_LANDS_MAX];
     for (size_t i = 0; i < child->count; i++) {
-        nimbers[i] = guide_nimber(expansion->proof, child->keys[i]);
-        if (nimbers[i] == NO_NIMBER)
+        int nimber = guide_nimber(expansion->proof, child->keys[i]);
+        if (nimber == NO_NIMBER)
             return !expansion->proof->failed;
-        heap ^= (unsigned)nimbers[i];
-        size += (GroupSize)statement_bytes(child->keys[i].size);
+        losses[i] = (Couple){child->keys[i], (unsigned)nimber};
+        heap ^= losses[i].heap;
     }
-    if (heap == 0) {
-        buffer_add(&expansion->groups, &size, sizeof size);
-        for (size_t i = 0; i < child->count; i++)
-            add_statement(&expansion->groups, (Couple){child->keys[i], (unsigned)nimbers[i]}, true);
-    }
-    /* No reason is better than one that needs nothing. */
-    return (heap || child->count) && goes_on(expansion, child);
+    return (heap || add_offer(expansion, losses, child->count, child->place)) &&
+           goes_on(expansion, child);
 }
 
 /* Returns false for a gap. */
 static bool find_groups(Expansion *expansion, KeyChildren *children, bool loss) {
     Couple couple = expansion->couple;
+    if (loss && expansion->proof->greedy && is_in_extended_book(expansion->proof, couple))
+        return true;
     if (loss) {
         for (unsigned smaller = 0; smaller < couple.heap; smaller++)
-            add_lone_group(&expansion->groups, (Couple){couple.key, smaller}, false);
+            add_need(expansion, (Couple){couple.key, smaller}, false);
         return key_children_visit(children, couple.key, need_win, expansion);
     }
     /* A larger nimber would rest on this very goal. */
     int own = couple.heap ? guide_nimber(expansion->proof, couple.key) : NO_NIMBER;
-    if (own != NO_NIMBER && (unsigned)own < couple.heap)
-        add_lone_group(&expansion->groups, (Couple){couple.key, (unsigned)own}, true);
-    (void)key_children_visit(children, couple.key, offer_loss, expansion);
+    if (own == NO_NIMBER || (unsigned)own >= couple.heap ||
+        add_offer(expansion, &(Couple){couple.key, (unsigned)own}, 1, 0))
+        (void)key_children_visit(children, couple.key, offer_loss, expansion);
     return expansion->groups.size > 0;
 }
 
@@ -164,9 +200,10 @@ static int compare_groups(const void *left, const void *right) {
     return *a != *b ? (*a > *b) - (*a < *b) : memcmp(a + 1, b + 1, *a);
 }
 
-/* Appends the goal, a count, and the groups. They are sorted so that repeats go, and so that the
- * proof is the same whichever thread finds them. */
-static void pass_on(Buffer *out, GoalId id, const Buffer *groups) {
+/* Appends the goal, the place, a count, and the groups. They are sorted so that repeats go, and so
+ * that the proof is the same whichever thread finds them. */
+static void pass_on(Buffer *out, GoalId id, const Expansion *expansion) {
+    const Buffer *groups = &expansion->groups;
     const GroupSize **sorted =
         alloc_resize(NULL, groups->size / sizeof(GroupSize) + 1, sizeof *sorted);
     size_t count = 0;
@@ -178,7 +215,7 @@ static void pass_on(Buffer *out, GoalId id, const Buffer *groups) {
         if (!distinct || compare_groups(&sorted[distinct - 1], &sorted[i]))
             sorted[distinct++] = sorted[i];
     }
-    buffer_add(out, (uint32_t[]){id, distinct}, 2 * sizeof(uint32_t));
+    buffer_add(out, (uint32_t[]){id, expansion->place, distinct}, 3 * sizeof(uint32_t));
     for (size_t i = 0; i < distinct; i++)
         buffer_add(out, sorted[i], sizeof(GroupSize) + *sorted[i]);
     free(sorted);
@@ -199,10 +236,11 @@ static void expand_some(void *context, unsigned thread, size_t task) {
         const Goal *goal = graph_goal(&proof->graph, batch->goals[i]);
         expansion.couple = (Couple){statement_key(&goal->says), goal->says.heap};
         expansion.groups.size = expansion.checked = 0;
+        expansion.place = 0;
         if (!goal->expansion &&
             find_groups(&expansion, proof_children(proof, thread), goal->says.loss) &&
             !proof->failed)
-            pass_on(&batch->found[task], batch->goals[i], &expansion.groups);
+            pass_on(&batch->found[task], batch->goals[i], &expansion);
     }
     free(expansion.groups.bytes);
 }
@@ -212,12 +250,14 @@ static void expand_some(void *context, unsigned thread, size_t task) {
 /* Takes what pass_on() wrote for one goal, and returns where that ends. */
 static const uint32_t *add_expansion(Graph *graph, const uint32_t *at) {
     GoalId id = *at++;
+    uint32_t place = *at++;
     uint32_t groups = *at++;
     bool loss = graph_goal(graph, id)->says.loss;
     Numbers *all = &graph->expansions;
     size_t start = all->count;
     numbers_add(all, id);
     numbers_add(all, 0);
+    numbers_add(all, place);
     size_t reason = all->count;
     if (loss)
         numbers_add(all, 0);

@@ -53,6 +53,28 @@ GoalId graph_find(const Graph *graph, Key key, uint32_t hash, size_t *cursor) {
     return 0;
 }
 
+const Goal *graph_loss_in_use(const Graph *graph, Key key) {
+    uint32_t hash = graph_hash(key);
+    size_t cursor = 0;
+    for (GoalId id; (id = graph_find(graph, key, hash, &cursor));) {
+        const Goal *goal = graph_goal(graph, id);
+        if (goal->uses && goal->says.loss)
+            return goal;
+    }
+    return NULL;
+}
+
+bool graph_win_is_in_use(const Graph *graph, Couple couple) {
+    uint32_t hash = graph_hash(couple.key);
+    size_t cursor = 0;
+    for (GoalId id; (id = graph_find(graph, couple.key, hash, &cursor));) {
+        const Goal *goal = graph_goal(graph, id);
+        if (!goal->says.loss && goal->says.heap == couple.heap)
+            return goal->uses;
+    }
+    return false;
+}
+
 static void put(Graph *graph, uint64_t slot) {
     size_t at = slot >> 32;
     while (graph->slots[at & graph->mask])

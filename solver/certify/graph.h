@@ -42,8 +42,9 @@ typedef struct {
     GoalId needs[];
 } Reason;
 
-/* An expansion is its goal, its length in numbers, and its reasons. */
-enum { EXPANSION_GOAL, EXPANSION_LENGTH, EXPANSION_REASONS, WIN_REASONS_MAX = 48 };
+/* An expansion is its goal, its length in numbers, the place of a win's first move to any of its
+ * reasons, and its reasons. */
+enum { EXPANSION_GOAL, EXPANSION_LENGTH, EXPANSION_MOVE, EXPANSION_REASONS, WIN_REASONS_MAX = 48 };
 
 /* The weight of a goal in use that has no chosen reason, which no proof reaches. */
 #define GRAPH_UNPROVED ((uint64_t)1 << 34)
@@ -92,6 +93,10 @@ uint32_t graph_hash(Key key);
 
 /* Gives the goals on a key one after another, and then 0. `*cursor` starts at 0. */
 GoalId graph_find(const Graph *graph, Key key, uint32_t hash, size_t *cursor);
+
+/* The goal in use that says a key is a loss with some heap; NULL if there is none. */
+const Goal *graph_loss_in_use(const Graph *graph, Key key);
+bool graph_win_is_in_use(const Graph *graph, Couple couple);
 
 /* The goal that says this, which is added if need be. */
 GoalId graph_intern(Graph *graph, const Statement *says);

@@ -243,6 +243,7 @@ static Engine *make_engine(void *context, Error *error) {
 static bool derive_and_visit(Proof *proof, void *context) {
     Import *import = context;
     import->proof = proof;
+    proof->greedy = true;
     proof->gap_budget = GAP_EXPANSIONS;
     Error error;
     if (!read_roots(import, &error))

@@ -14,6 +14,11 @@ typedef struct {
     const CertifySetup *setup;
     Graph graph;
     Numbers roots; /* the goals that are held for their own sake */
+    /* Goals then stay in use for good. So an expansion leaves out the needs that are in use, and
+     * that of a win ends at the first reason with no others. */
+    bool greedy;
+    bool extends_book; /* a greedy proof takes the book's lands as if they were in use */
+    uint64_t derived;  /* goals that have been given a reason */
     CertifyCounts counts;
     Error *error;
     atomic_bool failed;

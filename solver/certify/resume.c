@@ -19,8 +19,8 @@ typedef struct {
     uint64_t checksum;
 } Part;
 
-/* Each checksum goes on from the last, and the first from the build and the rules. So a part is
- * read only after those that it was written after. */
+/* Each checksum goes on from the last, and the first from all that decides how the derivation
+ * begins. So a part is read only after those that it was written after. */
 static uint64_t checksum(const Proof *proof, Part part) {
     const Graph *graph = &proof->graph;
     uint64_t sum = XXH3_64bits_withSeed(graph->goals.at + proof->goals_saved,
@@ -63,14 +63,25 @@ static bool read_part(Proof *proof, FILE *file, uint64_t file_numbers) {
     return proof_poll(proof);
 }
 
+static uint64_t first_checksum(const Proof *proof) {
+    const char *build = version_build_id();
+    const Graph *graph = &proof->graph;
+    uint64_t settings[] = {proof->setup->rules,
+                           proof->setup->thorough,
+                           proof->greedy,
+                           proof->extends_book ? proof->book_files + 1 : 0,
+                           XXH3_64bits(build, strlen(build)),
+                           XXH3_64bits(graph->goals.at, graph->goals.count * sizeof(uint32_t))};
+    return XXH3_64bits(settings, sizeof settings);
+}
+
 bool resume_begin(Proof *proof, const char *out) {
     if (outfile_is_direct(out))
         return true;
     size_t size = strlen(out) + sizeof ".resume";
     proof->resume_path = alloc_zeroed(size, 1);
     (void)snprintf(proof->resume_path, size, "%s.resume", out);
-    const char *build = version_build_id();
-    proof->saved_checksum = XXH3_64bits_withSeed(build, strlen(build), proof->setup->rules);
+    proof->saved_checksum = first_checksum(proof);
     proof->goals_saved = proof->graph.goals.count;
     proof->expansions_saved = proof->graph.expansions.count;
     FILE *file = fopen(proof->resume_path, "re");

@@ -1,12 +1,13 @@
 /* Keeps the expansions of a long run in a file, so that a stopped one need not make them again.
- * They follow from the moves alone, so they serve any later proof under the same rules and build. A
- * file that cannot be read or written only costs that time. */
+ * A proof with the same roots makes the same choices among them, and so gets to where that one was.
+ * A file that cannot be read or written only costs that time. */
 #ifndef SPROUTS_CERTIFY_RESUME_H
 #define SPROUTS_CERTIFY_RESUME_H
 
 #include "certify/proof.h"
 
-/* Takes what is kept beside the Outfile `out` into an empty graph, and keeps more from now on. */
+/* Takes what is kept beside the Outfile `out` into a graph that has only its roots, and keeps more
+ * from now on. */
 bool resume_begin(Proof *proof, const char *out);
 
 /* Adds the latest expansions to the file, every few seconds. */

@@ -17,8 +17,9 @@ enum { CERTIFY_MEMORY_MIN = 16 << 20 };
 /* What it points to must outlive the call. Zero is the default of every field but `engine`. */
 typedef struct {
     Rules rules;
-    size_t memory; /* for the proof and the caches, but not the engine; 0 for no limit */
-    Store *store;  /* only read */
+    size_t memory;     /* for the proof and the caches, but not the engine; 0 for no limit */
+    uint64_t thorough; /* the positions after which a proof goes on greedily */
+    Store *store;      /* only read */
     Book *book;
     /* Called once, at the first gap, for an engine of the same rules that stays the caller's. */
     Engine *(*engine)(void *context, Error *error);

@@ -7,18 +7,12 @@
 #include "certify/alternatives.h"
 #include "certify/derive.h"
 
-/* The steps take one core, so they are left out of larger proofs. A loss with more uses than that
- * is not worth trying to drop. */
-enum { GOALS_MAX = 5000000, USES_MAX = 32, NEW_WEIGHT_MAX = 1000, STEPS_A_POLL = 256 };
+/* A loss with more uses than that is not worth trying to drop. */
+enum { USES_MAX = 32, NEW_WEIGHT_MAX = 1000, STEPS_A_POLL = 256 };
 
 /* Steps and searches are repeated while they save more than one part in so many. The searches take
- * one core, so they are bounded, and left out where that would hardly show. */
-enum {
-    PASS_GAIN = 500,
-    ROUND_GAIN = 20,
-    SEARCH_EXPANSIONS = 300000,
-    SEARCHED_WEIGHT_MAX = 1500000
-};
+ * one core, so they are bounded. */
+enum { PASS_GAIN = 500, ROUND_GAIN = 20, SEARCH_EXPANSIONS = 300000 };
 
 typedef struct {
     Proof *proof;
@@ -179,8 +173,7 @@ bool shrink_proof(Proof *proof, bool search) {
     const uint64_t *weight = &proof->graph.weight;
     /* The searches are not saved, so a run that was stopped among them would never get past. */
     search &= proof->counts.expansions > proof->counts.resumed / 8;
-    bool go_on = proof->graph.count <= GOALS_MAX && choose_again(&shrinker) && search &&
-                 *weight <= SEARCHED_WEIGHT_MAX;
+    bool go_on = !proof->greedy && choose_again(&shrinker) && search;
     for (uint64_t budget = SEARCH_EXPANSIONS; go_on && budget;) {
         uint64_t before = *weight;
         go_on = alternatives_find(proof, &budget) && choose_again(&shrinker) &&

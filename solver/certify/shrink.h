@@ -4,7 +4,7 @@
 
 #include "certify/proof.h"
 
-/* Without `search` the result depends on the guide alone. */
+/* It leaves a greedy proof as it is. Without `search` the result depends on the guide alone. */
 bool shrink_proof(Proof *proof, bool search);
 
 #endif

@@ -116,22 +116,21 @@ static bool use_child(void *context, const KeyChild *child) {
     return !drafter->proof->failed;
 }
 
-static bool is_chosen(const Graph *graph, const Goal *win, const KeyChild *child) {
-    const Reason *reason = graph_reason(graph, win, win->chosen);
+/* Any move to losses in use will do, whichever reason brought them into the proof. */
+static bool is_winning(const Graph *graph, const Goal *win, const KeyChild *child) {
     unsigned heap = child->heap;
-    size_t matched = 0;
-    for (size_t i = 0; reason->count == child->count && i < reason->count; i++) {
-        const Statement *need = &graph_goal(graph, reason->needs[i])->says;
-        heap ^= need->heap;
-        for (size_t k = 0; k < child->count; k++)
-            matched += key_equal(statement_key(need), child->keys[k]);
+    for (size_t i = 0; i < child->count; i++) {
+        const Goal *loss = graph_loss_in_use(graph, child->keys[i]);
+        if (!loss)
+            return false;
+        heap ^= loss->says.heap;
     }
-    return reason->count == child->count && matched == child->count && heap == win->says.heap;
+    return heap == win->says.heap;
 }
 
-static bool add_chosen_move(void *context, const KeyChild *child) {
+static bool add_winning_move(void *context, const KeyChild *child) {
     Drafter *drafter = context;
-    if (!is_chosen(&drafter->proof->graph, drafter->goal, child)) {
+    if (!is_winning(&drafter->proof->graph, drafter->goal, child)) {
         drafter->latest.count = 0;
         return !drafter->proof->failed;
     }
@@ -192,7 +191,9 @@ static void draft_line(Drafter *drafter, const Goal *goal) {
         add_number(drafter->draft, " ", heap);
         add_text(drafter->draft, " ");
         drafter->found = false;
-        (void)key_children_moves(drafter->children, key, 0, add_chosen_move, drafter);
+        uint32_t first =
+            drafter->proof->graph.expansions.at[wins[heap]->expansion + EXPANSION_MOVE];
+        (void)key_children_moves(drafter->children, key, first, add_winning_move, drafter);
         if (!drafter->found)
             proof_refuted(drafter->proof, (Couple){key, heap}, false);
     }

@@ -11,8 +11,8 @@
 enum { LOOK_AHEAD = 4 };
 
 /* The rows of a new net. */
-static const unsigned NEW_ROWS[RULES_COUNT] = {[RULES_NORMAL] = 40960,
-                                               [RULES_MISERE] = 24576,
+static const unsigned NEW_ROWS[RULES_COUNT] = {[RULES_NORMAL] = 57344,
+                                               [RULES_MISERE] = 32768,
                                                [RULES_BLACK_WHITE] = 4096,
                                                [RULES_BLACK_WHITE_MISERE] = 4096};
 

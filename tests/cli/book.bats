@@ -53,6 +53,20 @@ digest_of() {
     diff -r own before
 }
 
+@test "a joint addition has one file and one certificate, for the results that are new" {
+    own_book
+    expect 0 book add 7
+    expect 0 book add-joint 7-10
+    assert_equal "$(cut -f1,2 own/normal.tsv | tail -n +3 | xargs)" \
+        'normal-002.zst 0*8 normal-002.zst 0*9 normal-002.zst 0*10'
+    assert_equal "$(digest_of 8-10)" "$(awk '$2 == "0*9" { print $7 }' own/normal.tsv)"
+    expect 0 sprouts certify 9 --book --db none --out proof --json
+    assert_json .gaps 0
+    expect 0 book rebuild
+    expect 0 book verify 9
+    assert_contains "$output" "3 results are proved"
+}
+
 @test "a result that the checker rejects is not added" {
     own_book
     mkdir bin
@@ -96,7 +110,7 @@ digest_of() {
     sed -i '$s/win/loss/' own/misere.tsv
     expect 1 book verify
     sed '$s/.$/x/' sound/misere.tsv >own/misere.tsv
-    expect 1 book verify
+    expect 1 book verify 6
     assert_contains "$stderr" "has not the published SHA-256"
     cp sound/* own
     head -c 30 sound/misere-001.zst >own/misere-001.zst

@@ -9,7 +9,7 @@
 #include "game/pendant/pendant.h"
 #include "game/position/pack.h"
 
-enum { SPELLINGS = 1 << 15, PATTERN_BITS = 2, PATTERN_MASK = 3 };
+enum { SPELLINGS = 1 << 15, PATTERN_BITS = 2, PATTERN_MASK = 3, STEP_WAYS = 4 };
 
 /* Skeleton.pendants has the pendant_room() of each slot, PATTERN_BITS each, and then these. Most
  * lands are simple, which the skeleton itself says for no small count, and in Skeleton.simple for
@@ -26,9 +26,10 @@ typedef struct {
     uint32_t lemma;
 } Spelling;
 
-/* In a list from Skeleton.steps. `next` and `skeleton` are places in the cache's arena. */
+/* In a digital search tree from Skeleton.steps, by the hashes of the patterns. `next` and
+ * `skeleton` are places in the cache's arena. */
 typedef struct {
-    uint32_t next, pattern;
+    uint32_t next[STEP_WAYS], pattern;
     uint32_t lemma, skeleton;
     uint8_t labels[]; /* of its slots: a small count, or PENDANT_MARK + a slot before the step */
 } Step;
@@ -165,8 +166,8 @@ static bool is_known_simple(const Skeleton *skeleton, Key land) {
 
 static const Step NO_STEP = {.lemma = LEMMA_NONE};
 
-/* Works a land's step out. NULL if the cache is too full to remember it. */
-static const Step *add_step(Simplifier *simplifier, Skeleton *skeleton, Key key) {
+/* Works a land's step out, and hangs it on `link`. NULL if the cache is too full to remember it. */
+static const Step *add_step(Simplifier *simplifier, Skeleton *skeleton, Key key, uint32_t *link) {
     Skeletons *cache = simplifier->cache;
     if (!skeletons_have_room(cache, 0))
         return NULL;
@@ -174,7 +175,7 @@ static const Step *add_step(Simplifier *simplifier, Skeleton *skeleton, Key key)
     (void)pack_unpack(key, &land);
     if (!skeleton->pendants)
         skeleton->pendants = rooms_of(simplifier, &land);
-    Step step = {.next = skeleton->steps, .pattern = pattern_of(skeleton, key)};
+    Step step = {.pattern = pattern_of(skeleton, key)};
     for (unsigned r = 0, s = 0; r < land.regions; r++) {
         if (land.untouched[r] && !(step.pattern >> PATTERN_BITS * s++ & PATTERN_MASK))
             land.untouched[r] = (uint8_t)(PENDANT_MARK + s - 1);
@@ -199,7 +200,7 @@ static const Step *add_step(Simplifier *simplifier, Skeleton *skeleton, Key key)
     Step *added = skeletons_take(cache, sizeof step + slots);
     *added = step;
     memcpy(added->labels, labels, slots);
-    skeleton->steps = (uint32_t)((uint8_t *)added - cache->arena.bytes);
+    *link = (uint32_t)((uint8_t *)added - cache->arena.bytes);
     return added;
 }
 
@@ -207,13 +208,14 @@ static const Step *find_step(Simplifier *simplifier, Skeleton *skeleton, Key lan
     if (skeleton->slots > PENDANT_HOST_SLOTS || is_known_simple(skeleton, land))
         return &NO_STEP;
     uint32_t pattern = pattern_of(skeleton, land);
-    for (uint32_t place = skeleton->steps; place;) {
-        const Step *step = (const Step *)(simplifier->cache->arena.bytes + place);
+    uint32_t *link = &skeleton->steps;
+    for (uint64_t digits = hash_mix(pattern); *link; digits /= STEP_WAYS) {
+        Step *step = (Step *)(simplifier->cache->arena.bytes + *link);
         if (step->pattern == pattern)
             return step;
-        place = step->next;
+        link = &step->next[digits % STEP_WAYS];
     }
-    return add_step(simplifier, skeleton, land);
+    return add_step(simplifier, skeleton, land, link);
 }
 
 /* Simplifies one land of the result in place, and returns the heap. */

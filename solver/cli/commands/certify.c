@@ -132,8 +132,8 @@ static bool write_proof(Run *run, Error *error) {
         run->questions[i] =
             (EngineTarget){.position = &run->targets.items[i].position, .nimber = options->nimber};
     if (run->for_book)
-        return certify_for_book(&run->setup, run->questions, options->keep_cost, options->out,
-                                &run->counts, error);
+        return certify_for_book(&run->setup, run->questions, count, options->keep_cost,
+                                options->out, &run->counts, error);
     return count ? certify(&run->setup, run->questions, count, options->out, &run->counts, error)
                  : certify_book(&run->setup, options->out, &run->counts, error);
 }
@@ -187,9 +187,8 @@ static bool read_targets(Run *run, Error *error) {
     const char *standard_input = "-";
     if (launch_is_child() && passed.file.count)
         passed.file = (TextList){&standard_input, 1};
-    if (run->for_book)
-        return targets_read_one(&run->targets, &passed, error);
-    bool whole_book = passed.book && !passed.arguments.count && !passed.file.count;
+    bool whole_book =
+        !run->for_book && passed.book && !passed.arguments.count && !passed.file.count;
     return whole_book || targets_read(&run->targets, &passed, error);
 }
 
@@ -247,13 +246,12 @@ const Command COMMAND_CERTIFY = {
 
 const Command COMMAND_BOOK = {
     .name = "book",
-    .arguments = "TARGET",
-    .summary = "write the lands that a result adds to the book",
-    .details =
-        "Proves the target as certify does, and writes those losing positions of the proof "
-        "that the book lacks. With --keep-cost N the target stays open, and it proves instead "
-        "the stored facts that took about N expansions or more. This is one step of "
-        "`scripts/book.sh add`, which checks the file and puts it into the book.",
+    .arguments = "TARGET...",
+    .summary = "write the lands that results add to the book",
+    .details = "Proves the targets as certify does, and writes those losing positions of the proof "
+               "that the book lacks. With --keep-cost N they stay open, and it proves instead "
+               "the stored facts that took about N expansions or more. This is one step of "
+               "`scripts/book.sh add`, which checks the file and puts it into the book.",
     .options = "out nimber keep-cost jobs time-limit memory weights",
     .examples = {{"sprouts book 11 --out 11.book.zst", "what 11 spots would add"}},
     .parallel = true,

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "certify/certify.h"
+#include "certify/import.h"
 
 enum { PATH_SIZE = 96, SPOTS = 12 };
 
@@ -113,6 +114,55 @@ static void runs_that_are_stopped_add_up_to_a_proof(void **state) {
     assert_int_not_equal(access(fixture->resume, F_OK), 0);
 }
 
+static size_t read_proof(const Fixture *fixture, char **text) {
+    FILE *file = fopen(fixture->out, "r");
+    size_t capacity = 0;
+    ssize_t size = getdelim(text, &capacity, '\0', file);
+    assert_true(size > 0);
+    assert_int_equal(fclose(file), 0);
+    return (size_t)size;
+}
+
+static bool count_fact(void *context, Key key, Fact fact, Error *error) {
+    (void)key, (void)error;
+    *(uint64_t *)context += fact.exact;
+    return true;
+}
+
+/* An import derives the proof again, and would add any loss that is missing. */
+static uint64_t losses_imported(Fixture *fixture) {
+    Lines *lines = lines_open(fixture->out, &fixture->error);
+    Line first;
+    Rules rules;
+    uint64_t losses = 0;
+    assert_int_equal(lines_next_item(lines, &first, &fixture->error), LINES_READ);
+    assert_true(certify_import(lines, &first, &rules, count_fact, &losses, &fixture->error));
+    lines_close(lines);
+    return losses;
+}
+
+static void a_greedy_proof_is_whole_and_the_same_after_stops(void **state) {
+    Fixture *fixture = *state;
+    fixture->setup.thorough = 50;
+    for (Rules rules = RULES_NORMAL; rules <= RULES_MISERE; rules++) {
+        new_engine(fixture, rules);
+        fixture->stop_at = UINT64_MAX;
+        /* The first fills the engine's table, so that the others have one guide. */
+        assert_true(certifies(fixture, SPOTS - 1) && certifies(fixture, SPOTS - 1));
+        assert_int_equal(losses_imported(fixture), fixture->counts.losing);
+        char *texts[2] = {NULL, NULL};
+        size_t size = read_proof(fixture, &texts[0]);
+        fixture->stop_at = fixture->counts.expansions / 5;
+        while (!certifies(fixture, SPOTS - 1))
+            assert_int_equal(fixture->error.status, STATUS_STOPPED);
+        assert_true(fixture->counts.resumed > fixture->setup.thorough);
+        assert_int_equal(read_proof(fixture, &texts[1]), size);
+        assert_memory_equal(texts[0], texts[1], size);
+        free(texts[0]);
+        free(texts[1]);
+    }
+}
+
 static void a_damaged_or_foreign_file_is_not_resumed_from(void **state) {
     Fixture *fixture = *state;
     for (int foreign = 0; foreign < 2; foreign++) {
@@ -145,6 +195,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_false_fact_is_found_out, set_up, tear_down),
         cmocka_unit_test_setup_teardown(runs_that_are_stopped_add_up_to_a_proof, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_greedy_proof_is_whole_and_the_same_after_stops, set_up,
+                                        tear_down),
         cmocka_unit_test_setup_teardown(a_damaged_or_foreign_file_is_not_resumed_from, set_up,
                                         tear_down),
         cmocka_unit_test_setup_teardown(a_proof_past_the_memory_is_refused, set_up, tear_down),
