@@ -189,6 +189,10 @@ bool book_load(Book *book, Error *error) {
     return book_load_first(book, book->count, error);
 }
 
+size_t book_land_count(const Book *book) {
+    return book->lands.count;
+}
+
 Fact book_fact_in(const Book *book, size_t files, Key key) {
     const Definition *known = dictionary_find(&book->lands, key.bytes, key.size);
     if (!known || known->value / NIMBER_LIMIT >= files)

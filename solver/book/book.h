@@ -40,6 +40,8 @@ typedef struct {
 } BookEntry;
 const BookEntry *book_entries(const Book *book, size_t *count);
 
+size_t book_land_count(const Book *book);
+
 /* A FactLookup on a Book: the nimbers that it holds. Threads may call it at the same time. */
 Fact book_fact(void *book, Key key);
 

@@ -4,17 +4,11 @@
 
 #include "certify/expand.h"
 #include "certify/guide.h"
+#include "certify/own_search.h"
 
 /* A win gets as many expansions as its reason weighs, in TURNS turns. One that carries much of the
  * proof seldom has a cheaper reason, since the solve has looked hard for one. */
-enum {
-    SAVING_MIN = 20,
-    USERS_MAX = 16,
-    SAVING_MAX = 3000,
-    TURNS = 8,
-    SEARCH_BYTES = 128 << 20,
-    GOALS_A_POLL = 1024
-};
+enum { SAVING_MIN = 20, USERS_MAX = 16, SAVING_MAX = 3000, TURNS = 8, GOALS_A_POLL = 1024 };
 
 typedef struct {
     Proof *proof;
@@ -23,15 +17,6 @@ typedef struct {
     Dictionary children; /* its open ones: a key, and the heap with which it would be a loss */
     Numbers places;      /* of those */
 } Searcher;
-
-static void believe(void *context, Key key, Fact fact) {
-    if (fact.exact)
-        guide_add(((Searcher *)context)->proof, key, fact.nimber);
-}
-
-static bool poll_search(void *context) {
-    return proof_poll(((Searcher *)context)->proof);
-}
 
 static bool add_child(void *context, const KeyChild *child) {
     Searcher *searcher = context;
@@ -126,6 +111,18 @@ static void expand_again(Proof *proof, const Numbers *wins) {
     free(old.at);
 }
 
+bool alternatives_from_guide(Proof *proof) {
+    const Graph *graph = &proof->graph;
+    Numbers wins = {0};
+    for (GoalId id = 1; id < graph->goals.count; id = graph_next(graph, id)) {
+        if (graph_goal(graph, id)->uses && !graph_goal(graph, id)->says.loss)
+            numbers_add(&wins, id);
+    }
+    expand_again(proof, &wins);
+    free(wins.at);
+    return !proof->failed;
+}
+
 static void search_all(Searcher *searcher, uint64_t budget) {
     Proof *proof = searcher->proof;
     Graph *graph = &proof->graph;
@@ -138,8 +135,6 @@ static void search_all(Searcher *searcher, uint64_t budget) {
                                            statement_fact(&goal->says), &error))
             proof_fail(proof, &error);
     }
-    /* Any win may have a move to a new loss, so all are expanded again. */
-    Numbers wins = {0};
     bool found = false;
     for (GoalId id = 1;
          id < graph->goals.count && (++seen % GOALS_A_POLL ? !proof->failed : proof_poll(proof));
@@ -147,26 +142,19 @@ static void search_all(Searcher *searcher, uint64_t budget) {
         const Goal *goal = graph_goal(graph, id);
         if (!goal->uses || goal->says.loss)
             continue;
-        numbers_add(&wins, id);
         uint64_t saving = search_expansions(searcher->search) < budget ? saving_of(graph, goal) : 0;
         if (saving >= SAVING_MIN && saving <= SAVING_MAX)
             found |= search_children_of(searcher, goal, saving);
     }
+    /* Any win may have a move to a new loss. */
     if (found)
-        expand_again(proof, &wins);
-    free(wins.at);
+        alternatives_from_guide(proof);
 }
 
 bool alternatives_find(Proof *proof, uint64_t *budget) {
-    size_t memory = proof->setup->memory;
-    if (memory && memory / 2 < SEARCH_BYTES + graph_bytes(&proof->graph))
+    Searcher searcher = {.proof = proof, .search = own_search_create(proof)};
+    if (!searcher.search)
         return true;
-    Searcher searcher = {.proof = proof};
-    searcher.search = search_create(&(SearchSetup){.rules = proof->setup->rules,
-                                                   .memory = SEARCH_BYTES,
-                                                   .learned = believe,
-                                                   .poll = poll_search,
-                                                   .context = &searcher});
     search_all(&searcher, *budget);
     uint64_t spent = search_expansions(searcher.search);
     proof->counts.expansions += spent;

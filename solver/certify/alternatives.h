@@ -9,4 +9,7 @@
  * `budget`, and does nothing if the memory has no room for a search. */
 bool alternatives_find(Proof *proof, uint64_t *budget);
 
+/* The same from what the guide now knows, with no search. */
+bool alternatives_from_guide(Proof *proof);
+
 #endif

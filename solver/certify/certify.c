@@ -4,9 +4,11 @@
 
 #include "base/text/outfile.h"
 #include "book/book_file.h"
+#include "certify/choice.h"
 #include "certify/derive.h"
 #include "certify/gaps.h"
 #include "certify/guide.h"
+#include "certify/own_search.h"
 #include "certify/resume.h"
 #include "certify/shrink.h"
 #include "certify/write.h"
@@ -19,7 +21,8 @@ typedef struct {
     size_t count;
     const char *out;
     bool from_book; /* it has all the targets */
-    uint8_t cost;   /* the least of the facts to take as roots */
+    bool stopped_before;
+    uint8_t cost; /* the least of the facts to take as roots */
     size_t seen;
 } Job;
 
@@ -32,11 +35,16 @@ static bool use_book(Proof *proof, size_t files) {
     return !proof->failed;
 }
 
-static bool use_all_facts(Proof *proof) {
+/* A run that was stopped does not search for a small proof again, or it might never get past that.
+ */
+static bool use_all_facts(Proof *proof, const Job *job) {
+    choice_use_net(proof);
     size_t files = 0;
     if (proof->setup->book)
         (void)book_entries(proof->setup->book, &files);
-    return use_book(proof, files) && guide_use_store(proof, proof->setup->store);
+    return use_book(proof, files) && guide_use_store(proof, proof->setup->store) &&
+           (job->stopped_before || job->cost ||
+            own_search_targets(proof, job->targets, job->count));
 }
 
 /* If the book has all the targets, nothing else is used, and only the files that they need. So the
@@ -47,10 +55,15 @@ static bool choose_guide(Proof *proof, Job *job) {
         const Book *book = proof->setup->book;
         size_t needed = book ? book_files_for(book, target->position, target->nimber) : 0;
         if (!needed)
-            return use_all_facts(proof);
+            return use_all_facts(proof, job);
         files = needed > files ? needed : files;
     }
     job->from_book = true;
+    size_t count = 0;
+    const BookEntry *entries = book_entries(proof->setup->book, &count);
+    while (proof->older_files + 1 < files &&
+           strcmp(entries[proof->older_files].file, entries[files - 1].file) != 0)
+        proof->older_files++;
     return use_book(proof, files);
 }
 
@@ -94,9 +107,10 @@ static bool write_file(Proof *proof, const Job *job) {
 
 static bool certify_targets(Proof *proof, void *context) {
     Job *job = context;
-    bool done = choose_guide(proof, job) && add_targets(proof, job) &&
-                resume_begin(proof, job->out) && derive_proof(proof) &&
-                shrink_proof(proof, !job->from_book) && write_file(proof, job);
+    job->stopped_before = resume_name(proof, job->out);
+    bool done = choose_guide(proof, job) && add_targets(proof, job) && resume_begin(proof) &&
+                derive_proof(proof) && shrink_proof(proof, !job->from_book) &&
+                write_file(proof, job);
     resume_end(proof);
     return done;
 }
@@ -123,6 +137,7 @@ static bool certify_all(Proof *proof, void *context) {
     Job *job = context;
     job->proof = proof;
     proof->greedy = true; /* every land is a root, so there is nothing to choose */
+    (void)resume_name(proof, job->out);
     Book *book = proof->setup->book;
     size_t files = 0;
     const BookEntry *entries = book_entries(book, &files);
@@ -138,7 +153,7 @@ static bool certify_all(Proof *proof, void *context) {
     Error error;
     bool done = use_book(proof, files) && add_targets(proof, job) &&
                 (book_each(book, add_root, job, &error) || proof_fail(proof, &error)) &&
-                resume_begin(proof, job->out) && derive_proof(proof) && write_file(proof, job);
+                resume_begin(proof) && derive_proof(proof) && write_file(proof, job);
     resume_end(proof);
     free(job->targets);
     return done;
@@ -195,11 +210,12 @@ static bool write_new_lands(Proof *proof, const char *out) {
 static bool certify_addition(Proof *proof, void *context) {
     Job *job = context;
     job->proof = proof;
+    job->stopped_before = resume_name(proof, job->out);
     proof->extends_book = true;
     proof->greedy = job->cost;
-    bool done = use_all_facts(proof) &&
+    bool done = use_all_facts(proof, job) &&
                 (job->cost ? add_costly_facts(proof, job) : add_targets(proof, job)) &&
-                resume_begin(proof, job->out) && derive_proof(proof) && shrink_proof(proof, true) &&
+                resume_begin(proof) && derive_proof(proof) && shrink_proof(proof, true) &&
                 write_new_lands(proof, job->out);
     resume_end(proof);
     return done;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "certify/choice.h"
 #include "certify/expand.h"
 #include "certify/gaps.h"
 #include "certify/guide.h"
@@ -37,46 +38,6 @@ void derive_add_fact(Proof *proof, Key key, Fact fact) {
                     expand_goal_of(proof, (Couple){key, (unsigned)__builtin_ctz(left)}, false));
 }
 
-static void count_offers(Graph *graph, const Goal *win) {
-    const Reason *reason;
-    for (size_t place = EXPANSION_REASONS; (reason = graph_reason(graph, win, place));
-         place += 1 + reason->count) {
-        for (size_t i = 0; i < reason->count; i++) {
-            Goal *need = graph_goal(graph, reason->needs[i]);
-            need->offers = (uint8_t)(need->offers + (need->offers < UINT8_MAX));
-        }
-    }
-}
-
-/* A guess at what a reason adds to the proof: the size of each new land's proof, shared among the
- * wins that could use it. Of lands in use it prefers the popular ones. It is in whole numbers, so
- * that every machine chooses alike. */
-static uint64_t reason_cost(const Graph *graph, const Reason *reason) {
-    uint64_t cost = 0;
-    for (size_t i = 0; i < reason->count; i++) {
-        const Goal *need = graph_goal(graph, reason->needs[i]);
-        uint64_t lives = need->lives;
-        cost += need->uses ? UINT8_MAX - (uint64_t)need->offers
-                           : (lives * lives * lives << 16) / need->offers;
-    }
-    return cost;
-}
-
-static size_t cheapest_reason(const Graph *graph, const Goal *win) {
-    size_t best = 0;
-    uint64_t least = UINT64_MAX;
-    const Reason *reason;
-    for (size_t place = EXPANSION_REASONS; (reason = graph_reason(graph, win, place));
-         place += 1 + reason->count) {
-        uint64_t cost = reason_cost(graph, reason);
-        if (cost < least) {
-            best = place;
-            least = cost;
-        }
-    }
-    return best;
-}
-
 static void derive_batch(Proof *proof, const Numbers *goals, bool search) {
     Graph *graph = &proof->graph;
     Numbers gaps = {0};
@@ -94,13 +55,13 @@ static void derive_batch(Proof *proof, const Numbers *goals, bool search) {
     for (size_t i = 0; i < goals->count && (i % GOALS_A_POLL || proof_poll(proof)); i++) {
         const Goal *goal = graph_goal(graph, goals->at[i]);
         if (goal->expansion && !goal->says.loss)
-            count_offers(graph, goal);
+            choice_count_offers(graph, goal);
     }
     for (size_t i = 0; i < goals->count && (i % GOALS_A_POLL || proof_poll(proof)); i++) {
         const Goal *goal = graph_goal(graph, goals->at[i]);
         if (goal->expansion)
             graph_choose(graph, goals->at[i],
-                         goal->says.loss ? EXPANSION_REASONS : cheapest_reason(graph, goal));
+                         goal->says.loss ? EXPANSION_REASONS : choice_cheapest(proof, goal));
     }
 }
 

@@ -55,7 +55,8 @@ bool guide_tend(Proof *proof) {
 
 void guide_add(Proof *proof, Key key, unsigned nimber) {
     if (!dictionary_find(&proof->found, key.bytes, key.size) &&
-        !(proof->book_files && book_fact_in(proof->setup->book, proof->book_files, key).exact))
+        (proof->fresh || !proof->book_files ||
+         !book_fact_in(proof->setup->book, proof->book_files, key).exact))
         dictionary_add(&proof->found, key.bytes, key.size, nimber);
 }
 
@@ -100,6 +101,10 @@ Fact guide_fact(void *context, Key key) {
 }
 
 int guide_nimber(Proof *proof, Key key) {
+    if (proof->fresh) {
+        const Definition *found = dictionary_find(&proof->found, key.bytes, key.size);
+        return found ? (int)found->value : NO_NIMBER;
+    }
     Fact fact = unstored_fact(proof, key);
     if (fact.exact || !proof->store)
         return fact.exact ? fact.nimber : NO_NIMBER;

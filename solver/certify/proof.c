@@ -53,6 +53,7 @@ bool proof_run(const CertifySetup *setup, bool (*work)(Proof *proof, void *conte
     for (unsigned thread = 0; thread < proof.threads; thread++)
         key_children_destroy(proof.children[thread]);
     free(proof.children);
+    search_destroy(proof.estimator);
     graph_free(&proof.graph);
     free(proof.roots.at);
     dictionary_free(&proof.found);

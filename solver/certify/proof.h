@@ -31,11 +31,16 @@ typedef struct {
 
     /* What guides it: guide.c. */
     size_t book_files;
+    bool fresh;       /* reasons come from `found` alone */
     Dictionary found; /* more nimbers */
     Store *store;
     uint64_t stored, lookups;
     uint64_t *filter; /* a Bloom filter of the keys with stored nimbers, or NULL */
     size_t filter_words;
+
+    /* What chooses among reasons: choice.c. */
+    Search *estimator;  /* or NULL */
+    size_t older_files; /* of the book, where it is the only guide */
 
     /* The searches: gaps.c. */
     Engine *engine;

@@ -69,18 +69,28 @@ static uint64_t first_checksum(const Proof *proof) {
     uint64_t settings[] = {proof->setup->rules,
                            proof->setup->thorough,
                            proof->greedy,
+                           proof->older_files,
+                           !proof->estimator       ? 0
+                           : proof->setup->weights ? proof->setup->weights->checksum
+                                                   : 1,
                            proof->extends_book ? proof->book_files + 1 : 0,
                            XXH3_64bits(build, strlen(build)),
                            XXH3_64bits(graph->goals.at, graph->goals.count * sizeof(uint32_t))};
     return XXH3_64bits(settings, sizeof settings);
 }
 
-bool resume_begin(Proof *proof, const char *out) {
+bool resume_name(Proof *proof, const char *out) {
     if (outfile_is_direct(out))
-        return true;
+        return false;
     size_t size = strlen(out) + sizeof ".resume";
     proof->resume_path = alloc_zeroed(size, 1);
     (void)snprintf(proof->resume_path, size, "%s.resume", out);
+    return access(proof->resume_path, F_OK) == 0;
+}
+
+bool resume_begin(Proof *proof) {
+    if (!proof->resume_path)
+        return true;
     proof->saved_checksum = first_checksum(proof);
     proof->goals_saved = proof->graph.goals.count;
     proof->expansions_saved = proof->graph.expansions.count;
@@ -99,8 +109,10 @@ static void save(Proof *proof) {
     const Graph *graph = &proof->graph;
     Part part = {.goals = graph->goals.count - proof->goals_saved,
                  .expansions = graph->expansions.count - proof->expansions_saved};
-    FILE *file = part.expansions ? fopen(proof->resume_path, "ae") : NULL;
-    if (file) {
+    FILE *file = fopen(proof->resume_path, "ae");
+    if (file && !part.expansions) {
+        (void)fclose(file);
+    } else if (file) {
         part.checksum = checksum(proof, part);
         bool written = ftruncate(fileno(file), (off_t)proof->bytes_saved) == 0 &&
                        fwrite(&part, sizeof part, 1, file) &&

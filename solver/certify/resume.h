@@ -6,9 +6,12 @@
 
 #include "certify/proof.h"
 
-/* Takes what is kept beside the Outfile `out` into a graph that has only its roots, and keeps more
+/* Puts the file beside the Outfile `out`. Returns whether a run that was cut short has left it. */
+bool resume_name(Proof *proof, const char *out);
+
+/* Takes what is kept into a graph that has only its roots, and keeps more
  * from now on. */
-bool resume_begin(Proof *proof, const char *out);
+bool resume_begin(Proof *proof);
 
 /* Adds the latest expansions to the file, every few seconds. */
 void resume_tend(Proof *proof);

@@ -21,6 +21,7 @@ typedef struct {
     uint64_t thorough; /* the positions after which a proof goes on greedily */
     Store *store;      /* only read */
     Book *book;
+    const Weights *weights; /* to choose among moves, and to search for small proofs */
     /* Called once, at the first gap, for an engine of the same rules that stays the caller's. */
     Engine *(*engine)(void *context, Error *error);
     /* Called on the caller's thread every few milliseconds, except while the engine works. To stop,

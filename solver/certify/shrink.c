@@ -179,6 +179,10 @@ bool shrink_proof(Proof *proof, bool search) {
         go_on = alternatives_find(proof, &budget) && choose_again(&shrinker) &&
                 before - *weight > before / ROUND_GAIN;
     }
+    if (proof->fresh && !proof->greedy && !proof->failed) {
+        proof->fresh = false;
+        (void)(alternatives_from_guide(proof) && choose_again(&shrinker));
+    }
     free(shrinker.offers);
     free(shrinker.undo.at);
     free(shrinker.scratch.at);

@@ -4,7 +4,8 @@
 
 #include "certify/proof.h"
 
-/* It leaves a greedy proof as it is. Without `search` the result depends on the guide alone. */
+/* It leaves a greedy proof as it is, and ends by letting a fresh one use all the
+ * guide. Without `search` the result depends on the guide alone. */
 bool shrink_proof(Proof *proof, bool search);
 
 #endif

@@ -8,6 +8,7 @@
 #include "cli/command.h"
 #include "cli/io/output.h"
 #include "cli/io/session.h"
+#include "cli/io/weights.h"
 #include "cli/launch.h"
 
 enum { PROGRESS_SECONDS = 5, PROGRAM_BYTES = 8 << 20 };
@@ -150,8 +151,11 @@ static void run_here(Run *run, Error *error) {
                             .engine = engine_for_gaps,
                             .poll = poll_run,
                             .context = run};
+    Weights *weights = NULL;
+    bool has_weights = weights_from_options(options, &weights, error);
+    setup->weights = weights;
     /* A launcher waits only so long for the ranks to meet, so workers cannot wait for a gap. */
-    if ((!launch_has_workers() || engine_for_gaps(run, error)) &&
+    if (has_weights && (!launch_has_workers() || engine_for_gaps(run, error)) &&
         (!options->book || (setup->book = book_open(NULL, setup->rules, error))) &&
         (!store_exists(options->db) ||
          (setup->store = store_open(options->db, STORE_READ, error))) &&
@@ -165,6 +169,7 @@ static void run_here(Run *run, Error *error) {
                   cause.message);
     store_close(setup->store);
     book_close(setup->book);
+    free(weights);
     free(run->questions);
 }
 
