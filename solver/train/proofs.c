@@ -20,6 +20,10 @@ enum {
 /* A nimber is costly from 512 expansions up. */
 enum { ROOT_COST = 10 };
 
+/* Past so many goals, a win takes the first move to losses that are goals already. That is far
+ * quicker, but teaches no choice. */
+enum { THOROUGH_GOALS = 2000000 };
+
 static const float DISCOUNT = 0.03F;
 static const uint32_t END = UINT32_MAX;
 
@@ -34,6 +38,7 @@ typedef struct {
     float share;   /* see share_out() */
     uint8_t heap;  /* or EXACT */
     uint8_t round;
+    bool hasty; /* some of its moves were not looked at */
 } Goal;
 
 typedef struct {
@@ -44,7 +49,8 @@ typedef struct {
     size_t count, capacity;
     uint32_t *needs;
     size_t need_count, need_capacity;
-    unsigned heap; /* of the couple being expanded */
+    unsigned heap; /* of the couple being expanded, */
+    bool hasty;    /* and as in its goal */
 } Graph;
 
 static uint32_t goal_of(Graph *graph, size_t example, unsigned heap) {
@@ -130,15 +136,18 @@ static bool add_option(void *context, const KeyChild *child) {
     if (!read_sum(graph, child, &sum) ||
         (sum.largest ? fact_outcome(sum.fact, sum.heap) != OUTCOME_LOSS : sum.heap != 0))
         return true;
+    size_t goals = graph->count;
     if (sum.largest)
         add_need(graph, goal_of(graph, dataset_find(graph->dataset, *sum.largest), EXACT));
     need_known(graph, &sum);
     add_need(graph, END);
-    return true;
+    graph->hasty = goals > THOROUGH_GOALS && graph->count == goals;
+    return !graph->hasty;
 }
 
 static void visit_moves(Graph *graph, size_t example, unsigned heap, KeyChildVisitor *visit) {
     graph->heap = heap;
+    graph->hasty = false;
     dataset_visit_children(graph->dataset, graph->children, example, visit, graph);
 }
 
@@ -157,6 +166,7 @@ static void expand_goal(Graph *graph, size_t index) {
             add_need(graph, END);
         }
     }
+    graph->goals[index].hasty = graph->hasty;
     graph->goals[index].first = first;
     graph->goals[index].count = (uint32_t)(graph->need_count - first);
 }
@@ -219,7 +229,7 @@ static float share_out(Graph *graph, uint32_t index) {
 static void add_decision(Graph *graph, size_t index, Decisions *decisions) {
     const Goal *win = &graph->goals[index];
     const uint32_t *need = graph->needs + win->first + win->best;
-    if (!win->count || *need == END)
+    if (!win->count || win->hasty || *need == END)
         return;
     const Goal *loss = &graph->goals[*need];
     uint32_t kept = DECISIONS_A_LOSS + (uint32_t)(loss->share / SHARE_A_DECISION);
