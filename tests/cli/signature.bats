@@ -5,10 +5,10 @@ load helpers
 
 @test "the search of normal play has its signature" {
     expect 0 sprouts bench --json
-    assert_json .expansions 32632
+    assert_json .expansions 31017
 }
 
 @test "the search of misere play has its signature" {
     expect 0 sprouts bench --rules misere --json
-    assert_json .expansions 1764
+    assert_json .expansions 2347
 }
