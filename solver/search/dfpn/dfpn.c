@@ -6,6 +6,7 @@
 #include "base/alloc.h"
 #include "search/dfpn/pn_backup.h"
 #include "search/dfpn/state.h"
+#include "search/eval/shadow.h"
 
 enum { POLL_TICKS = 1024, EXPANSION_TICKS = 16, REEVALUATION_LEAST = 24, TURNS_MOST = 32 };
 
@@ -164,6 +165,13 @@ static void update_children(Search *search, const Frame *frame, size_t from, siz
         learn(search, frame, (Fact){.exact = true, .nimber = (uint8_t)frame->heap});
 }
 
+static void take_estimate(const Search *search, Frame *frame) {
+    const Component *own = frame->component;
+    frame->backup = pn_backup_of(&search->params, &own->estimate, own->fact, frame->heap);
+    frame->hard_first =
+        search->params.hard_first * estimate_chance(&own->estimate, own->fact, frame->heap);
+}
+
 /* Expands a couple if need be, and lists its open children. False if that leaves nothing to do. */
 static bool enter(Search *search, Frame *frame, Component *component, unsigned heap) {
     *frame = (Frame){
@@ -178,9 +186,7 @@ static bool enter(Search *search, Frame *frame, Component *component, unsigned h
         search->stopped = true;
         return false;
     }
-    frame->backup = pn_backup_of(&search->params, &component->estimate, component->fact, heap);
-    frame->hard_first =
-        search->params.hard_first * estimate_chance(&component->estimate, component->fact, heap);
+    take_estimate(search, frame);
     list_children(search, frame);
     update_children(search, frame, frame->first, search->child_count,
                     search->expansions == frame->began);
@@ -270,11 +276,67 @@ static bool is_at_threshold(Search *search, ProofNumbers proof, ProofNumbers thr
            search->turns++ < TURNS_MOST;
 }
 
+/* Internal iterative deepening: a share of a costly couple's work goes to its shadow, which is far
+ * cheaper and tells which moves to try. Returns whether there is a shadow that is still open. */
+static bool search_shadow(Search *search, const Frame *frame) {
+    const SearchParams *params = &search->params;
+    Key key = component_key(frame->component);
+    Position below = shadow_below(search->answerer, key, (unsigned)params->deepening_spots);
+    if (!below.count)
+        return false;
+    Component shadow = component_of(below.lands[0]);
+    unsigned heap = frame->heap ^ below.heap;
+    float work = (float)work_of(search, frame);
+    refresh(search, &shadow);
+    if (fact_outcome(shadow.fact, heap) == OUTCOME_UNKNOWN &&
+        (float)pn_table_work(&search->numbers, shadow.hash, heap) <
+            params->deepening_share * work) {
+        uint64_t reevaluate_at = search->reevaluate_at;
+        search->reevaluate_at = search->expansions + (uint64_t)(params->deepening_step * work);
+        shadow.estimate = expander_estimate(search->expander, below.lands[0]);
+        dfpn_search(search, &shadow, heap, (ProofNumbers){PN_INFINITY, PN_INFINITY}, true);
+        search->reevaluate_at = reevaluate_at;
+        if (fact_outcome(shadow.fact, heap) != OUTCOME_UNKNOWN) {
+            /* The canonical form may have put the shadow's counts in another order. */
+            expander_note(search->expander, key, answer_with_heap(shadow.fact, below.heap));
+            frame->node->estimated_at = 0;
+        }
+    }
+    position_free(&below);
+    return fact_outcome(shadow.fact, heap) == OUTCOME_UNKNOWN;
+}
+
+/* Shadows have been solved since the first estimates. The children get new ones each time that the
+ * work has doubled. */
+static void estimate_again(Search *search, Frame *frame) {
+    SearchNode *node = frame->node;
+    frame->component->estimate =
+        expander_estimate(search->expander, component_key(frame->component));
+    take_estimate(search, frame);
+    if (work_of(search, frame) < 2 * node->estimated_at)
+        return;
+    node->estimated_at = work_of(search, frame);
+    for (Component *child = node->components; child < node->components + node->count; child++) {
+        if (!child->fact.exact)
+            child->estimate = expander_estimate(search->expander, component_key(child));
+    }
+    update_children(search, frame, frame->first, search->child_count, true);
+}
+
 /* Searches the best child again and again, and returns the couple's last numbers. */
-static ProofNumbers deepen(Search *search, const Frame *frame, ProofNumbers threshold) {
+static ProofNumbers deepen(Search *search, Frame *frame, ProofNumbers threshold) {
     uint64_t looked = search->expansions;
     uint64_t reevaluate_at = search->reevaluate_at;
+    bool shadow_above = search->shadow_open;
     for (;;) {
+        search->shadow_open = shadow_above;
+        if (shadows_in_use(search->setup.rules, search->setup.without) &&
+            (float)work_of(search, frame) >= search->params.deepening_work) {
+            search->shadow_open = shadow_above || search_shadow(search, frame);
+            estimate_again(search, frame);
+            if (search->failed || !is_open(frame))
+                return threshold;
+        }
         Choice choice = choose(search, frame);
         if (is_at_threshold(search, choice.proof, threshold) || !keep_going(search, frame) ||
             search->expansions >= reevaluate_at)
@@ -317,7 +379,9 @@ void dfpn_search(Search *search, Component *component, unsigned heap, ProofNumbe
             threshold =
                 (ProofNumbers){least(threshold.win * search->params.reexpand_win, PN_INFINITY),
                                least(threshold.loss * search->params.reexpand_loss, PN_INFINITY)};
+        bool shadow_open = search->shadow_open;
         ProofNumbers proof = deepen(search, &frame, threshold);
+        search->shadow_open = shadow_open;
         if (is_open(&frame))
             pn_table_set(&search->numbers, component->hash, heap, proof,
                          fact_cost(work_of(search, &frame)));

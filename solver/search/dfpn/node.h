@@ -17,6 +17,14 @@ typedef struct {
     const uint8_t *long_key; /* where the tt_key is only a digest */
 } Component;
 
+/* It borrows the key, and has no fact or estimate yet. */
+static inline Component component_of(Key key) {
+    Component component = {
+        .tt_key = tt_key_of(key), .size = (uint16_t)key.size, .long_key = key.bytes};
+    component.hash = tt_key_hash(&component.tt_key);
+    return component;
+}
+
 static inline Key component_key(const Component *component) {
     return (Key){component->size < TT_KEY_SIZE ? component->tt_key.bytes : component->long_key,
                  component->size};
@@ -26,10 +34,11 @@ typedef struct SearchNode SearchNode;
 struct SearchNode {
     TtKey tt_key;
     uint64_t hash;
-    uint64_t work;    /* expansions spent below it */
-    uint32_t reached; /* the nimbers of the children that were known when it was made */
-    uint32_t count;   /* of components */
-    uint32_t holds;   /* a node that is held is never forgotten */
+    uint64_t work;         /* expansions spent below it */
+    uint64_t estimated_at; /* its work when the components were last estimated again */
+    uint32_t reached;      /* the nimbers of the children that were known when it was made */
+    uint32_t count;        /* of components */
+    uint32_t holds;        /* a node that is held is never forgotten */
     size_t bytes;
     SearchNode *next, *newer, *older;
     Component components[]; /* followed by the long keys */

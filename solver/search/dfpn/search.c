@@ -56,13 +56,6 @@ void search_destroy(Search *search) {
     free(search);
 }
 
-static Component component_of(Key key) {
-    Component component = {
-        .tt_key = tt_key_of(key), .size = (uint16_t)key.size, .long_key = key.bytes};
-    component.hash = tt_key_hash(&component.tt_key);
-    return component;
-}
-
 static Component component_estimated(Search *search, Key key) {
     Component component = component_of(key);
     component.fact = tt_get(search->table, &component.tt_key, component.hash);

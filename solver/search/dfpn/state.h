@@ -23,6 +23,7 @@ struct Search {
     uint64_t reevaluate_at; /* when a couple on the path is to look at its children again */
     unsigned turns;         /* returns on a threshold since the last expansion */
     unsigned ticks;         /* work since the last poll */
+    bool shadow_open; /* that of a couple on the path, which holds the shadows of those below */
     bool stopped, failed;
     Error *error;
 };

@@ -50,8 +50,7 @@ struct Evaluator {
 Evaluator *eval_create(const EvalSetup *setup) {
     Evaluator *evaluator = alloc_zeroed(1, sizeof *evaluator);
     evaluator->params = setup->params;
-    /* Black-and-White nimbers do not follow the period. */
-    if (!(setup->without & TECHNIQUE_SHADOW) && setup->rules != RULES_BLACK_WHITE)
+    if (shadows_in_use(setup->rules, setup->without))
         evaluator->shadows = setup->table;
     if (!(setup->without & TECHNIQUE_NET))
         evaluator->net = weights_net_or_builtin(setup->weights, setup->rules);

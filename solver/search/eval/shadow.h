@@ -5,9 +5,16 @@
 #ifndef SPROUTS_SEARCH_EVAL_SHADOW_H
 #define SPROUTS_SEARCH_EVAL_SHADOW_H
 
+#include "game/answer.h"
 #include "search/tt/tt.h"
+#include "search/types.h"
 
 enum { SHADOW_PERIOD = 6 };
+
+/* Black-and-White nimbers do not follow the period. */
+static inline bool shadows_in_use(Rules rules, unsigned without) {
+    return !(without & TECHNIQUE_SHADOW) && rules != RULES_BLACK_WHITE;
+}
 
 /* The name for a land, whose key ends in `slots` counts. It has none if there are none. */
 uint64_t shadow_of_counts(Key land, unsigned slots);
@@ -28,5 +35,9 @@ static inline Fact shadow_get(const Tt *table, uint64_t name) {
 }
 
 void shadow_note(Tt *table, uint64_t name, Fact fact);
+
+/* The keys of the same game with one period fewer in its largest count of untouched spots. None if
+ * that count is below `least`, which is above the period. */
+Position shadow_below(Answerer *answerer, Key key, unsigned least);
 
 #endif
