@@ -296,11 +296,8 @@ static bool search_shadow(Search *search, const Frame *frame) {
         shadow.estimate = expander_estimate(search->expander, below.lands[0]);
         dfpn_search(search, &shadow, heap, (ProofNumbers){PN_INFINITY, PN_INFINITY}, true);
         search->reevaluate_at = reevaluate_at;
-        if (fact_outcome(shadow.fact, heap) != OUTCOME_UNKNOWN) {
-            /* The canonical form may have put the shadow's counts in another order. */
-            expander_note(search->expander, key, answer_with_heap(shadow.fact, below.heap));
+        if (fact_outcome(shadow.fact, heap) != OUTCOME_UNKNOWN)
             frame->node->estimated_at = 0;
-        }
     }
     position_free(&below);
     return fact_outcome(shadow.fact, heap) == OUTCOME_UNKNOWN;

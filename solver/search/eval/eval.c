@@ -14,9 +14,13 @@
 
 enum { KEYS_CACHED = 1 << 14, RESTS_CACHED = 1 << 13 };
 
+/* A cheaper fact is not worth the canonical forms of shadow_other_orders(). */
+enum { ORDERS_COST = 3 };
+
 /* The names of a key's shadows. */
 typedef struct {
-    uint64_t counts, land;
+    ShadowNames counts;
+    uint64_t land;
 } Shadows;
 
 /* What the net and the size say of a key, before its shadows have a say. */
@@ -87,31 +91,45 @@ static const Rest *rest_of(Evaluator *evaluator, Key key) {
     return rest;
 }
 
+/* From a name of the largest land to that of the sum. */
+static uint64_t shadow_beside(uint64_t name, const Rest *rest) {
+    return name && rest ? name ^ rest->hash << 1 : name;
+}
+
 /* `counts` and `hash` are those of the largest land. */
-static Shadows shadows_of_sum(const SplitSum *split, uint64_t counts, uint64_t hash,
+static Shadows shadows_of_sum(const SplitSum *split, ShadowNames counts, uint64_t hash,
                               const Rest *rest) {
-    return (Shadows){counts ? counts ^ rest->hash << 1 : 0,
+    return (Shadows){{shadow_beside(counts.far, rest), shadow_beside(counts.near, rest)},
                      split->land.size && split->rest.size ? hash : 0};
 }
 
-static uint64_t shadow_of_land(Key land) {
-    return land.size ? shadow_of_counts(land, (unsigned)(land.size - pack_skeleton_size(land))) : 0;
+static void note_counts(Evaluator *evaluator, Key land, const Rest *rest, Fact fact) {
+    if (!land.size)
+        return;
+    ShadowNames own = shadow_of_counts(land, (unsigned)(land.size - pack_skeleton_size(land)));
+    shadow_note(evaluator->shadows, shadow_beside(own.far, rest), fact);
+    shadow_note(evaluator->shadows, shadow_beside(own.near, rest), fact);
+    uint64_t others[SHADOW_ORDERS_MOST];
+    for (unsigned i = fact.cost < ORDERS_COST ? 0 : shadow_other_orders(land, others); i-- > 0;) {
+        if (others[i] != own.near)
+            shadow_note(evaluator->shadows, shadow_beside(others[i], rest), fact);
+    }
 }
 
 void eval_note(Evaluator *evaluator, Key key, Fact fact) {
     if (!evaluator->shadows)
         return;
     if (!evaluator->reader) {
-        shadow_note(evaluator->shadows, shadow_of_land(key), fact);
+        note_counts(evaluator, key, NULL, fact);
         return;
     }
     SplitSum split;
     rest_split(key, summands_largest(key), &split);
     const Rest *rest = rest_of(evaluator, split.rest);
-    Shadows shadows = shadows_of_sum(&split, shadow_of_land(split.land),
-                                     XXH3_64bits(split.land.bytes, split.land.size) | 1, rest);
-    shadow_note(evaluator->shadows, shadows.counts, fact);
-    shadow_note(evaluator->shadows, shadows.land, answer_with_heap(fact, rest->nimber));
+    note_counts(evaluator, split.land, rest, fact);
+    uint64_t hash = XXH3_64bits(split.land.bytes, split.land.size) | 1;
+    shadow_note(evaluator->shadows, shadows_of_sum(&split, (ShadowNames){0}, hash, rest).land,
+                answer_with_heap(fact, rest->nimber));
 }
 
 static void pool_sum(Evaluator *evaluator, Key key, LandPlace largest, SizeFeatures *size,
@@ -147,10 +165,11 @@ static void evaluate(Evaluator *evaluator, Key key, KeyHint hint, EvalEntry *ent
         entry->shadows.counts = shadow_of_counts(key, size.slots);
     }
     if (evaluator->shadows) {
-        shadow_prefetch(evaluator->shadows, entry->shadows.counts);
+        shadow_prefetch(evaluator->shadows, entry->shadows.counts.far);
+        shadow_prefetch(evaluator->shadows, entry->shadows.counts.near);
         shadow_prefetch(evaluator->shadows, entry->shadows.land);
     } else {
-        entry->shadows = (Shadows){0};
+        entry->shadows = (Shadows){.land = 0};
     }
     if (evaluator->net)
         evaluator->pooler.kernel->finish(evaluator->net, &vector, entry->outputs);
@@ -191,8 +210,10 @@ VECTORIZED static void make_estimate(const Evaluator *evaluator, const EvalEntry
                                      Estimate *estimate) {
     const SearchParams *params = evaluator->params;
     ShadowMasks shadow;
+    ShadowMasks near;
     ShadowMasks land;
-    mask_shadow(evaluator, entry->shadows.counts, 0, &shadow);
+    mask_shadow(evaluator, entry->shadows.counts.far, 0, &shadow);
+    mask_shadow(evaluator, entry->shadows.counts.near, 0, &near);
     mask_shadow(evaluator, entry->shadows.land, entry->rest_nimber, &land);
     Ints own = NIMBERS ^ entry->rest_nimber;
     Ints values;
@@ -219,10 +240,13 @@ VECTORIZED static void make_estimate(const Evaluator *evaluator, const EvalEntry
     odds *= CHOOSE(land.has, params->land_shadow_for,
                    CHOOSE(land.excludes, params->land_shadow_against, 1.0F));
     odds += CHOOSE(shadow.has, SUM(odds) * params->shadow_share / (1 - params->shadow_share), 0.0F);
+    odds *= CHOOSE(near.excludes, params->near_against, 1.0F);
+    odds += CHOOSE(near.has, SUM(odds) * params->near_for, 0.0F);
     Floats chances = odds / SUM(odds);
 
     Floats policy = __builtin_convertvector(policies, Floats) / NET_UNIT;
     Floats least = CHOOSE(shadow.has, params->shadow_policy, params->policy_least);
+    least = CHOOSE(near.has, params->near_policy, least);
     policy = CLAMP(policy, least, params->policy_most);
     policy -= CHOOSE(shadow.has, params->shadow_cost * (float)shadow.cost, 0.0F);
     policy += CHOOSE(land.has, params->land_shadow_policy, 0.0F);

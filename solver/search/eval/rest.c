@@ -6,7 +6,6 @@
 #include <xxhash.h>
 
 #include "base/hash.h"
-#include "search/eval/shadow.h"
 
 enum { VIEWS_MAX = 1 << 18, STEPS = 8, HEAP_OF_TWO = 2, SUMMAND_FEATURES = 3, WHOLE_FEATURES = 4 };
 

@@ -7,6 +7,7 @@
 
 #include "game/misere/rct_cache.h"
 #include "search/eval/pool.h"
+#include "search/eval/shadow.h"
 #include "search/eval/weights.h"
 
 /* `land` is empty if the sum has only trees. `rest` lies in the key or in `bytes`. */
@@ -51,7 +52,7 @@ typedef struct {
 
 typedef struct {
     _Alignas(64) uint64_t hash; /* of the land */
-    uint64_t shadow;            /* of its counts */
+    ShadowNames shadow;         /* of its counts */
     SizeFeatures size;
     NormalGuess guess;
     Vector vector;

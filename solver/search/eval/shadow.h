@@ -1,7 +1,8 @@
 /* Shadows: what is known of one key, as a guess at others. Adding six untouched spots to a region
- * seldom changes a land's nimber, so the lands with the same counts modulo 6 share one. In misere
- * play, the sums with the same largest land share another. They lie in the transposition table,
- * named by a hash; 0 names none. */
+ * seldom changes a land's nimber, so the lands with the same counts modulo 6 share one. It hardly
+ * ever does if the region has six already, so those that also agree in their counts below 6 share a
+ * near one. In misere play, the sums with the same largest land share another. They lie in the
+ * transposition table, named by a hash; 0 names none. */
 #ifndef SPROUTS_SEARCH_EVAL_SHADOW_H
 #define SPROUTS_SEARCH_EVAL_SHADOW_H
 
@@ -16,8 +17,17 @@ static inline bool shadows_in_use(Rules rules, unsigned without) {
     return !(without & TECHNIQUE_SHADOW) && rules != RULES_BLACK_WHITE;
 }
 
-/* The name for a land, whose key ends in `slots` counts. It has none if there are none. */
-uint64_t shadow_of_counts(Key land, unsigned slots);
+typedef struct {
+    uint64_t far, near;
+} ShadowNames;
+
+/* The names for a land, whose key ends in `slots` counts. */
+ShadowNames shadow_of_counts(Key land, unsigned slots);
+
+/* A symmetric land's counts come in an order that more spots can change. Gives the near names that
+ * the land has when another count is the largest, and returns how many there are. */
+enum { SHADOW_ORDERS_MOST = 3 };
+unsigned shadow_other_orders(Key land, uint64_t names[SHADOW_ORDERS_MOST]);
 
 static inline TtKey shadow_tt_key(uint64_t name) {
     return tt_key_marked((TtKey){.words = {name}}, TT_KEY_SHADOW);
