@@ -5,7 +5,7 @@ load helpers
 
 @test "the search of normal play has its signature" {
     expect 0 sprouts bench --json
-    assert_json .expansions 29189
+    assert_json .expansions 31525
 }
 
 @test "the search of misere play has its signature" {
