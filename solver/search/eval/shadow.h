@@ -27,7 +27,7 @@ ShadowNames shadow_of_counts(Key land, unsigned slots);
 /* A symmetric land's counts come in an order that more spots can change. Gives the near names that
  * the land has when another count is the largest, and returns how many there are. */
 enum { SHADOW_ORDERS_MOST = 3 };
-unsigned shadow_other_orders(Key land, uint64_t names[SHADOW_ORDERS_MOST]);
+unsigned shadow_other_orders(Key key, uint64_t names[SHADOW_ORDERS_MOST]);
 
 static inline TtKey shadow_tt_key(uint64_t name) {
     return tt_key_marked((TtKey){.words = {name}}, TT_KEY_SHADOW);
