@@ -257,6 +257,25 @@ static ProofNumbers thresholds_of(const SearchParams *params, const Frame *frame
                         : (ProofNumbers){PN_INFINITY, next.loss + either};
 }
 
+/* A couple that has become costly may have been misled by its estimates, so a part of its work is
+ * divided evenly among its open children. Chooses the one that has had least if that is under half
+ * its share, and returns the expansions that it lacks; else 0. */
+static uint64_t choose_neglected(const Search *search, const Frame *frame, Choice *choice) {
+    const SearchParams *params = &search->params;
+    if (choice->work < params->even_work)
+        return 0;
+    size_t neglected = frame->first;
+    for (size_t i = neglected + 1; i < search->child_count; i++)
+        neglected = search->children[i].work < search->children[neglected].work ? i : neglected;
+    float part = choice->proof.loss < choice->proof.win ? params->even_loss : params->even_win;
+    float share = part * choice->work / (float)(search->child_count - frame->first);
+    float had = search->children[neglected].work;
+    if (2 * had + REEVALUATION_LEAST >= share)
+        return 0;
+    choice->best = neglected;
+    return (uint64_t)(share - had);
+}
+
 static bool keep_going(Search *search, const Frame *frame) {
     search->ticks += 1 + (unsigned)((search->child_count - frame->first) / POLL_TICKS);
     if (search->ticks >= POLL_TICKS) {
@@ -338,14 +357,17 @@ static ProofNumbers deepen(Search *search, Frame *frame, ProofNumbers threshold)
         if (is_at_threshold(search, choice.proof, threshold) || !keep_going(search, frame) ||
             search->expansions >= reevaluate_at)
             return choice.proof;
+        uint64_t lacking = choose_neglected(search, frame, &choice);
         ChildEntry child = search->children[choice.best];
         assert(is_open(frame) && child.next < child.count);
-        ProofNumbers inner = thresholds_of(&search->params, frame, &child, &choice, threshold);
+        ProofNumbers inner =
+            lacking ? (ProofNumbers){PN_INFINITY, PN_INFINITY}
+                    : thresholds_of(&search->params, frame, &child, &choice, threshold);
         uint64_t before = search->expansions;
         size_t count = search->child_count;
         /* Work raises this couple's numbers too, which no threshold below can see. */
-        uint64_t due =
-            before + REEVALUATION_LEAST + (uint64_t)(search->params.reevaluation * choice.work);
+        uint64_t due = before + REEVALUATION_LEAST +
+                       (lacking ? lacking : (uint64_t)(search->params.reevaluation * choice.work));
         search->reevaluate_at = due < reevaluate_at ? due : reevaluate_at;
         dfpn_search(search, &child.components[child.next], child.next_heap, inner,
                     !child.last || child.components == frame->component);

@@ -121,6 +121,47 @@ static void searching_shadows_early_gives_the_same_answers(void **state) {
     }
 }
 
+static void note_least_work(void *least, const Child *child) {
+    *(float *)least = fminf(*(float *)least, child->work);
+}
+
+/* The work of the open child that has had least, after a search of 27 spots that is cut short. */
+static float least_work_of_a_child(const SearchParams *params, uint64_t budget) {
+    Search *search = search_create(&(SearchSetup){.memory = 64 << 20, .params = params});
+    Position start = position_start(27);
+    Couple couple = {start.lands[0], 0};
+    ProofNumbers proof;
+    Error error;
+    float least = INFINITY;
+    assert_true(search_run(search, couple, budget, &proof, &error));
+    assert_true(search_children(search, couple, note_least_work, &least, &error));
+    assert_true(isfinite(least));
+    position_free(&start);
+    search_destroy(search);
+    return least;
+}
+
+static void a_costly_couple_gives_every_child_a_share(void **state) {
+    (void)state;
+    enum { BUDGET = 4000, CHILDREN = 15 };
+    SearchParams params = params_default(RULES_NORMAL);
+    params.even_win = params.even_loss = 0.5F;
+    params.even_work = BUDGET + 1;
+    assert_true(least_work_of_a_child(&params, BUDGET) < BUDGET / CHILDREN / 8);
+    params.even_work = 16;
+    assert_true(least_work_of_a_child(&params, BUDGET) >= BUDGET / CHILDREN / 8);
+}
+
+static void sharing_all_work_evenly_gives_the_same_answers(void **state) {
+    (void)state;
+    for (Rules rules = RULES_NORMAL; rules <= RULES_MISERE; rules++) {
+        SearchParams params = params_default(rules);
+        params.even_work = 0;
+        params.even_win = params.even_loss = 100;
+        assert_same_answers((SearchSetup){.rules = rules, .params = &params}, UINT64_MAX);
+    }
+}
+
 static void count_false_claim(void *count, Key key, Fact claim, Fact fact) {
     (void)key;
     assert_int_equal(fact_merge(&claim, fact), FACT_CONTRADICTS);
@@ -262,6 +303,8 @@ int main(void) {
         cmocka_unit_test(random_weights_give_the_same_answers),
         cmocka_unit_test(parameters_at_the_ends_of_their_ranges_give_the_same_answers),
         cmocka_unit_test(searching_shadows_early_gives_the_same_answers),
+        cmocka_unit_test(a_costly_couple_gives_every_child_a_share),
+        cmocka_unit_test(sharing_all_work_evenly_gives_the_same_answers),
         cmocka_unit_test(true_claims_save_work_and_false_ones_are_named),
         cmocka_unit_test(no_technique_decides_an_answer),
         cmocka_unit_test(a_search_can_stop_after_every_expansion),
