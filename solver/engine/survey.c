@@ -4,9 +4,9 @@
 
 #include "engine/internal.h"
 
-/* It follows the couples that have had the most work: so many below each, down to this depth, and
- * none that has had less than this part of the step's. */
-enum { BRANCHES = 4, DEPTH_MAX = 6, COUPLES_MAX = 24, LEAST_PART = 64 };
+/* It follows the couples that have had the most work: so many below each, so many in all, and none
+ * that has had less than this part of the step's. */
+enum { BRANCHES = 4, COUPLES_MAX = 24, LEAST_PART = 64 };
 
 typedef struct {
     Couple couple;
@@ -71,7 +71,16 @@ static bool is_listed(const TargetView *view, Couple couple) {
     return false;
 }
 
-/* `room` is for this couple and those below it. Each branch may use half of what is left. */
+/* The first branch's part of the work of those that are to be shown. */
+static float part_of_first(const Survey *survey, const Candidate *branches, size_t count) {
+    float total = 0;
+    for (size_t i = 0; i < count && branches[i].work >= survey->least_work; i++)
+        total += branches[i].work;
+    return branches->work / total;
+}
+
+/* `room` is for this couple and those below it. The branches share it by their work, so that a
+ * long line that has taken most of the work is shown to its end. */
 static void visit(Survey *survey, Candidate node, uint32_t depth, size_t room) {
     Engine *engine = survey->engine;
     TargetView *view = &engine->view;
@@ -85,14 +94,15 @@ static void visit(Survey *survey, Candidate node, uint32_t depth, size_t room) {
                              (uint64_t)node.work, depth, node.couple.heap};
         size_t end = survey->couples++ + room;
         Candidate best[BRANCHES] = {0};
-        if (view_add_couple(view, &couple, node.couple.key) && depth < DEPTH_MAX)
+        if (view_add_couple(view, &couple, node.couple.key))
             find_best(engine->search, buffer_bytes(&children.parts), best);
         for (size_t i = 0; i < BRANCHES && best[i].work >= survey->least_work; i++) {
-            bool last = i + 1 == BRANCHES || best[i + 1].work < survey->least_work;
             size_t left = end - survey->couples;
+            size_t share =
+                (size_t)ceilf((float)left * part_of_first(survey, best + i, BRANCHES - i));
             best[i].work = fminf(best[i].work, node.work); /* it is rounded, and may be shared */
-            if (left)
-                visit(survey, best[i], depth + 1, last ? left : (left + 1) / 2);
+            if (share)
+                visit(survey, best[i], depth + 1, share);
         }
     }
     free(children.parts.bytes);

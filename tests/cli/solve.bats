@@ -156,6 +156,12 @@ teardown() {
     done
 }
 
+@test "status --tree follows the work however deep it goes" {
+    expect 75 sprouts solve "$HARD_LAND" --budget 1000
+    expect 0 sprouts status --tree --json
+    assert_json '[.tree[].depth] | max > 6, length <= 24' 'true true'
+}
+
 @test "the growth of a position counts the expansions of the present target alone" {
     expect 75 sprouts solve "${HARD_LAND//0\*6/0*12}" --budget 2000
     expect 75 sprouts solve "$HARD_LAND" --budget 1000
