@@ -350,6 +350,11 @@ static ProofNumbers deepen(Search *search, Frame *frame, ProofNumbers threshold)
             (float)work_of(search, frame) >= search->params.deepening_work) {
             search->shadow_open = shadow_above || search_shadow(search, frame);
             estimate_again(search, frame);
+            /* A couple whose shadow is open too is a period further from its proof. */
+            if (search->shadow_open && !shadow_above) {
+                frame->backup.bias.win += search->params.deepening_open;
+                frame->backup.bias.loss += search->params.deepening_open;
+            }
             if (search->failed || !is_open(frame))
                 return threshold;
         }

@@ -121,6 +121,30 @@ static void searching_shadows_early_gives_the_same_answers(void **state) {
     }
 }
 
+static float loss_number_after(const char *land, const SearchParams *params, uint64_t budget) {
+    Search *search = search_create(&(SearchSetup){.memory = 64 << 20, .params = params});
+    Position position = games_parse(land);
+    ProofNumbers proof;
+    Error error;
+    assert_true(search_run(search, (Couple){position.lands[0], 0}, budget, &proof, &error));
+    position_free(&position);
+    search_destroy(search);
+    return proof.loss;
+}
+
+static void an_open_shadow_raises_a_couples_numbers(void **state) {
+    (void)state;
+    SearchParams params = params_default(RULES_NORMAL);
+    params.deepening_work = 16;
+    params.expansion_cost = 0;
+    params.deepening_open = 0;
+    float plain = loss_number_after("0*8.A|0*14.A", &params, 100);
+    float no_shadow = loss_number_after("0*8.A|0*8.A", &params, 100);
+    params.deepening_open = 3;
+    assert_true(loss_number_after("0*8.A|0*14.A", &params, 100) > 4 * plain);
+    assert_float_equal(loss_number_after("0*8.A|0*8.A", &params, 100) / no_shadow, 1, 0.001);
+}
+
 static void note_least_work(void *least, const Child *child) {
     *(float *)least = fminf(*(float *)least, child->work);
 }
@@ -303,6 +327,7 @@ int main(void) {
         cmocka_unit_test(random_weights_give_the_same_answers),
         cmocka_unit_test(parameters_at_the_ends_of_their_ranges_give_the_same_answers),
         cmocka_unit_test(searching_shadows_early_gives_the_same_answers),
+        cmocka_unit_test(an_open_shadow_raises_a_couples_numbers),
         cmocka_unit_test(a_costly_couple_gives_every_child_a_share),
         cmocka_unit_test(sharing_all_work_evenly_gives_the_same_answers),
         cmocka_unit_test(true_claims_save_work_and_false_ones_are_named),
