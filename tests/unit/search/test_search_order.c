@@ -167,13 +167,13 @@ static float least_work_of_a_child(const SearchParams *params, uint64_t budget) 
 
 static void a_costly_couple_gives_every_child_a_share(void **state) {
     (void)state;
-    enum { BUDGET = 4000, CHILDREN = 15 };
+    enum { BUDGET = 4000, CHILDREN = 15, SOME_WORK = BUDGET / CHILDREN / 8 };
     SearchParams params = params_default(RULES_NORMAL);
     params.even_win = params.even_loss = 0.5F;
     params.even_work = BUDGET + 1;
-    assert_true(least_work_of_a_child(&params, BUDGET) < BUDGET / CHILDREN / 8);
+    assert_true(least_work_of_a_child(&params, BUDGET) < SOME_WORK);
     params.even_work = 16;
-    assert_true(least_work_of_a_child(&params, BUDGET) >= BUDGET / CHILDREN / 8);
+    assert_true(least_work_of_a_child(&params, BUDGET) >= SOME_WORK);
 }
 
 static void sharing_all_work_evenly_gives_the_same_answers(void **state) {
