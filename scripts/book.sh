@@ -10,7 +10,7 @@
 #   book.sh page                          write the tables and the plot of docs/results.md
 #
 #   BIN            the folder of the programs (default: build)
-#   SPROUTS_BOOK   another book than this checkout's; no page is then written unless PAGE names one
+#   SPROUTS_BOOK   another book than this checkout's; it has no page unless PAGE names one
 set -euo pipefail
 export LC_ALL=C
 
@@ -19,6 +19,7 @@ bin=${BIN:-$here/../build}
 [[ -n ${SPROUTS_BOOK:-} ]] || PAGE=${PAGE:-$here/../docs/results.md}
 export SPROUTS_BOOK=${SPROUTS_BOOK:-$here/../configs/book}
 header=$'file\tposition\toutcome\tnimber\tlosing\twinning\tsha256'
+mark='^<!-- scripts/book.sh writes'
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -44,7 +45,8 @@ expand() {
 check() {
     local options=(--rules "$1" --book --db "$scratch/gaps.db" --json "${@:3}") what=${*:3}
     [[ ${2:--} == [-0] ]] || options+=(--nimber)
-    "$bin/sprouts" certify "${options[@]}" --out "$scratch/proof" >"$scratch/made" </dev/null
+    "$bin/sprouts" certify "${options[@]}" --out "$scratch/proof" >"$scratch/made" </dev/null ||
+        die $? "there is no certificate of ${what:-the whole book} in $1 play"
     "$bin/sprouts-check" "$scratch/proof" >"$scratch/proved" ||
         die 1 "the checker rejects the certificate of ${what:-the whole book} in $1 play"
     digest=$(sha256sum <"$scratch/proof" | cut -c-64)
@@ -72,11 +74,13 @@ statement() {
 
 # confirm RULES [FILE]: compares the rows of the list, or those of one file, with the last check.
 confirm() {
-    local file position outcome nimber sum line
-    while IFS=$'\t' read -r file position outcome nimber _ _ sum || [[ -n $position ]]; do
+    local file position outcome nimber losing winning sum line
+    while IFS=$'\t' read -r file position outcome nimber losing winning sum || [[ -n $position ]]; do
         [[ $outcome != unknown && $file == "${2:-$file}" ]] || continue
         [[ $# == 1 || $digest == "$sum" ]] ||
             die 1 "the certificate of $position in $1 play has not the published SHA-256"
+        [[ $# == 1 || $(<"$scratch/made") == *"\"losing\":$losing,\"winning\":$winning,"* ]] ||
+            die 1 "the certificate of $position in $1 play has not the published size"
         line=$(statement "$1" "$position" "$outcome" "$nimber")
         grep -qxF "$line" "$scratch/proved" ||
             die 1 "the list says of $position in $1 play what the checker has not proved"
@@ -85,8 +89,21 @@ confirm() {
     done < <(tail -n +2 "$SPROUTS_BOOK/$1.tsv")
 }
 
+# Only what the lists name is checked, so they must name every file and every result of the page.
+confirm_lists() {
+    local path name
+    for path in "$SPROUTS_BOOK"/*-[0-9]*.zst; do
+        name=${path##*/}
+        [[ ! -e $path ]] || grep -qs "^$name"$'\t' "${path%-*}.tsv" ||
+            die 1 "${name%-*}.tsv has no row for $name"
+    done
+    [[ -n ${PAGE:-} ]] || return 0
+    page_text | diff "$PAGE" - >&2 || die 1 "the tables of $PAGE (<) are not those of the book (>)"
+}
+
 verify() {
     local list rules addition count=0 wanted missing
+    confirm_lists
     wanted=$(expand "$@" | sed 's/^1$/0./; s/^[0-9]*$/0*&/')
     missing=$(awk -F '\t' 'FILENAME != "-" { if ($3 != "unknown") has[$2]; next } !($0 in has)' \
         "$SPROUTS_BOOK"/*.tsv - <<<"$wanted" | paste -sd ' ')
@@ -203,17 +220,20 @@ rebuild() {
     echo "the old book is in $kept"
 }
 
-page() {
-    local list mark='^<!-- scripts/book.sh writes'
-    [[ -n ${PAGE:-} ]] || return 0
+# Prints the page with the tables of the book.
+page_text() {
+    local list
     grep -q "$mark" "$PAGE" || die 2 "$PAGE has no mark for the tables"
-    {
-        sed "\\|$mark|q" "$PAGE"
-        for list in "$SPROUTS_BOOK"/{normal,misere,black-white,black-white-misere}.tsv; do
-            [[ ! -f $list ]] || awk -v rules="$(basename "$list" .tsv)" -f "$here/book-table.awk" "$list"
-        done
-        printf '\n![Losing positions against spots, for each class modulo 6](results.svg)\n'
-    } >"$scratch/page"
+    sed "\\|$mark|q" "$PAGE"
+    for list in "$SPROUTS_BOOK"/{normal,misere,black-white,black-white-misere}.tsv; do
+        [[ ! -f $list ]] || awk -v rules="$(basename "$list" .tsv)" -f "$here/book-table.awk" "$list"
+    done
+    printf '\n![Losing positions against spots, for each class modulo 6](results.svg)\n'
+}
+
+page() {
+    [[ -n ${PAGE:-} ]] || return 0
+    page_text >"$scratch/page"
     cp "$scratch/page" "$PAGE"
     awk 'NR == FNR { rows[$1]++; next } rows[$1] == 1 && $3 != "unknown" && $2 ~ /^0\*[0-9]+$/ {
         print substr($2, 3), $5 }' "$SPROUTS_BOOK/normal.tsv" "$SPROUTS_BOOK/normal.tsv" |

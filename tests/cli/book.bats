@@ -148,12 +148,35 @@ digest_of() {
     sed '$s/.$/x/' sound/misere.tsv >own/misere.tsv
     expect 1 book verify 6
     assert_contains "$stderr" "has not the published SHA-256"
+    awk -v OFS='\t' 'NR == 3 { $5++ } 1' sound/misere.tsv >own/misere.tsv
+    expect 1 book verify 6
+    assert_contains "$stderr" "has not the published size"
     cp sound/* own
     head -c 30 sound/misere-001.zst >own/misere-001.zst
     expect 3 book verify
     assert_contains "$stderr" "misere-001.zst: it is damaged"
     rm own/misere-001.zst
     expect 3 sprouts certify 6 --rules misere --book --out proof
+}
+
+@test "a result that has gone from a list is found out" {
+    own_book
+    export PAGE=$PWD/page.md
+    echo '<!-- scripts/book.sh writes all below this line. -->' >page.md
+    expect 0 book add 4
+    expect 0 book add-joint 5 6
+    expect 0 book add 5 6 --rules misere
+    expect 0 book verify 5
+    cp -r own sound
+    sed -i '$d' own/misere.tsv
+    PAGE='' expect 1 book verify 6
+    assert_contains "$stderr" "misere.tsv has no row for misere-002.zst"
+    rm own/misere.tsv
+    PAGE='' expect 1 book verify
+    cp sound/* own
+    sed -i '$d' own/normal.tsv
+    expect 1 book verify
+    assert_contains "$stderr" "are not those of the book"
 }
 
 @test "the sample of version 1 is read, and rebuilt" {
